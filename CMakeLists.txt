@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.29)
+project(Horopter VERSION 0.1.0 LANGUAGES C CXX)
+
+option(HOROPTER_WERROR "Treat compiler warnings as errors" OFF)
+include(CTest)
+include(build_files/cmake/compiler.cmake)
+include(build_files/cmake/modules.cmake)
+
+# A module may use only modules on rows above its own. doc/architecture.md says what each is for.
+horopter_row(intern/base)
+horopter_row(intern/optics)
+horopter_row(intern/image)
+horopter_row(intern/vision)
+horopter_row(intern/gpu intern/tracer)
+horopter_row(source/rna)
+horopter_row(source/dna)
+horopter_row(source/kernel)
+horopter_row(source/draw source/compositor)
+horopter_row(source/io)
+horopter_row(source/render)
+horopter_row(source/operators)
+horopter_row(source/editors)
+horopter_row(source/creator)
+
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

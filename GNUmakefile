@@ -1,0 +1,30 @@
+# A thin front to CMake. Every command runs inside the conda environment of build_files/environment.yml.
+
+PRESET ?= release
+BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
+IN_ENVIRONMENT := build_files/in_environment.sh
+
+.PHONY: all configure run test lint format clean
+
+all: configure
+	@$(IN_ENVIRONMENT) cmake --build $(BUILD) --target horopter
+
+configure:
+	@$(IN_ENVIRONMENT) cmake --preset $(PRESET) --log-level=WARNING
+
+run: all
+	@build_files/run_demo.sh $(BUILD)/bin/horopter
+
+test: configure
+	@build_files/check_test_tools.sh
+	@$(IN_ENVIRONMENT) cmake --build $(BUILD)
+	@$(IN_ENVIRONMENT) ctest --preset $(PRESET) --parallel
+
+lint:
+	@$(IN_ENVIRONMENT) build_files/lint.sh $(FILES)
+
+format:
+	@git ls-files -z --cached --others --exclude-standard '*.cc' '*.hh' | $(IN_ENVIRONMENT) xargs -0 clang-format -i
+
+clean:
+	rm -rf build build-*

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Opens the demo shot in the app or, with no display, renders it.
+set -euo pipefail
+
+horopter=$1
+demo=$(dirname "$0")/../release/demo/demo.hshot
+if [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; then
+  exec "$horopter" "$demo"
+fi
+echo "No display: rendering the demo shot." >&2
+exec "$horopter" render "$demo" --to anaglyph -o out/demo.png

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "base/error.hh"
+
+#include <string>
+#include <string_view>
+
+namespace horopter {
+
+/// A file that appears whole or not at all. Write to temporary_path(), then commit().
+/// Without a commit the temporary file is removed, and an earlier file at the target stays as it was.
+class AtomicFile {
+public:
+  /// Makes the folders that lead to `target`. Throws if it cannot be written.
+  explicit AtomicFile(Path target);
+  AtomicFile(AtomicFile &&other) noexcept;
+  AtomicFile &operator=(AtomicFile &&) = delete;
+  ~AtomicFile();
+
+  const Path &target() const { return target_; }
+  /// A hidden name beside the target, ending in `.part` so that nothing takes it for a finished file.
+  const Path &temporary_path() const { return temporary_; }
+
+  void write(std::string_view bytes) const;
+  void commit();
+
+private:
+  Path target_;
+  Path temporary_;
+};
+
+std::string read_file(const Path &path);
+
+/// Atomically, making folders as needed.
+void write_file(const Path &path, std::string_view bytes);
+
+/// Throws unless `path` is a file that can be read.
+void require_readable(const Path &path);
+
+/// Throws unless `path` could be written, making its folders. Leaves no file behind.
+void require_writable(const Path &path);
+
+/// With the dot, as in ".exr".
+std::string lowercase_extension(const Path &path);
+
+} // namespace horopter

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace horopter {
+
+/// ASCII letters only, in any locale.
+std::string lowercase(std::string_view text);
+
+/// Without white space at either end.
+std::string_view trim(std::string_view text);
+
+/// The candidate that needs the fewest edits to become `word`, ignoring case. Empty if there are none.
+std::string nearest_name(std::string_view word, std::span<const std::string> candidates);
+
+} // namespace horopter

@@ -1,0 +1,64 @@
+#include "base/files.hh"
+#include "base/parallel.hh"
+#include "base/progress.hh"
+#include "base/text.hh"
+#include "support/support.hh"
+
+#include <atomic>
+
+namespace horopter {
+namespace {
+
+using test::fails_with;
+
+TEST(AtomicFile, LeavesTheEarlierFileUntilCommitted)
+{
+  const test::TemporaryFolder folder;
+  write_file(folder / "a/b.txt", "old");
+  {
+    const AtomicFile abandoned(folder / "a/b.txt");
+    abandoned.write("half");
+  }
+  EXPECT_EQ(read_file(folder / "a/b.txt"), "old");
+  EXPECT_EQ(folder.files(), std::vector<std::string>{"a/b.txt"});
+  write_file(folder / "a/b.txt", "new");
+  EXPECT_EQ(read_file(folder / "a/b.txt"), "new");
+}
+
+TEST(Files, ErrorsNameTheFileAndTheCause)
+{
+  const test::TemporaryFolder folder;
+  write_file(folder / "file", "");
+  EXPECT_TRUE(fails_with([&] { read_file(folder / "gone"); }, {"gone", "No such file"}));
+  EXPECT_TRUE(fails_with([&] { read_file(folder.path()); }, {"directory"}));
+  EXPECT_TRUE(fails_with([&] { require_writable(folder / "file/x.png"); }, {"x.png", "folder"}));
+}
+
+TEST(Progress, PartsMapIntoTheWholeAndShareCancelling)
+{
+  const Progress whole;
+  const Progress part = whole.part(0.5, 1.0).step(1, 2);
+  part.set(0.5);
+  whole.set(0.1);
+  EXPECT_DOUBLE_EQ(whole.fraction(), 0.875);
+  whole.cancel();
+  EXPECT_THROW(part.check(), Cancelled);
+}
+
+TEST(Parallel, VisitsEveryIndexOnceAndRethrows)
+{
+  std::atomic<int> sum = 0;
+  parallel_for(1000, [&](int index) { sum += index; });
+  EXPECT_EQ(sum, 499500);
+  EXPECT_THROW(parallel_for(1000, [](int) { throw Cancelled(); }), Cancelled);
+}
+
+TEST(NearestName, FindsTyposAndAbbreviations)
+{
+  const std::vector<std::string> names = {"pivot", "interocular_distance", "lens"};
+  EXPECT_EQ(nearest_name("Lense", names), "lens");
+  EXPECT_EQ(nearest_name("interocular", names), "interocular_distance");
+}
+
+} // namespace
+} // namespace horopter
