@@ -1,0 +1,1 @@
+horopter_module(optics USES base)
