@@ -1,0 +1,1 @@
+horopter_module(image USES base optics)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "image/image.hh"
+
+namespace horopter::image {
+
+/// A run of pictures, described before any of them is read or made.
+struct Clip {
+  Format format;
+  Eyes eyes = Eyes::Mono;
+  /// In the order that they come.
+  std::vector<int> frames = {1};
+  double frame_rate = 24.0;
+  /// Of the files that it comes from: 8, 10, 12, 16, or 0 for light that has never been encoded.
+  int bit_depth = 0;
+  /// Every file that it is made from. None of them is ever overwritten.
+  std::vector<Path> inputs = {};
+  /// A movie whose sound goes with it, starting at frame 1.
+  Path sound = {};
+  /// What errors call it.
+  std::string name = {};
+};
+
+/// By its extension.
+bool is_movie(const Path &path);
+/// By its extension: a still or a movie, not a scene or a shot.
+bool is_picture(const Path &path);
+
+} // namespace horopter::image

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "base/error.hh"
+#include "base/math.hh"
+
+#include <array>
+#include <span>
+#include <vector>
+
+// Pictures for scenes: rows from the top, as stored, whatever EXIF says. Safe on any thread.
+
+namespace horopter::image {
+
+struct TexturePicture {
+  int2 size{0};
+  /// RGBA as the file encodes it, with straight alpha.
+  std::vector<std::array<uint8_t, 4>> pixels;
+};
+
+TexturePicture load_texture(const Path &path);
+/// From a file's bytes, whose type is found from them. Errors call it `name`.
+TexturePicture decode_texture(std::string_view bytes, const std::string &name);
+
+struct LightPicture {
+  int2 size{0};
+  /// Linear, finite and not negative.
+  std::vector<float3> pixels;
+};
+
+LightPicture load_light(const Path &path);
+
+} // namespace horopter::image
