@@ -1,0 +1,45 @@
+#pragma once
+
+#include "rna/type.hh"
+
+namespace horopter::rna {
+
+/// From a key to the next. Smooth eases at the ends of a curve and never overshoots a key.
+enum class Interpolation { Constant, Linear, Smooth };
+
+struct Key {
+  float frame = 1.0f;
+  Value value;
+  Interpolation interpolation = Interpolation::Smooth;
+
+  bool operator==(const Key &) const = default;
+};
+
+/// At least one key, in order of frame. Level before the first and after the last.
+using Curve = std::vector<Key>;
+
+Value value_at(const Curve &curve, double frame);
+
+/// Curves by the paths that they drive. Copies share their curves.
+class Animation {
+public:
+  using Curves = std::map<std::string, std::shared_ptr<const Curve>, std::less<>>;
+
+  const Curves &curves() const { return curves_; }
+  const Curve *find(std::string_view path) const;
+
+  /// The keys may come in any order; of two on one frame the later stays. With none, the curve goes.
+  void set_curve(std::string_view path, Curve keys);
+  void set_key(std::string_view path, Key key);
+  void remove_key(std::string_view path, float frame);
+
+  /// Writes each curve's value at `frame`. Curves whose property is gone drive nothing.
+  void apply(Ref root, double frame) const;
+
+  bool operator==(const Animation &other) const;
+
+private:
+  Curves curves_;
+};
+
+} // namespace horopter::rna
