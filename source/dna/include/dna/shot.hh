@@ -42,6 +42,8 @@ struct Daylight {
   /// About +Z, from +X towards +Y.
   float sun_azimuth = -40.0f;
   float sun_strength = 3.0f;
+
+  bool operator==(const Daylight &) const = default;
 };
 
 /// The map comes from `image`, or else from `daylight`, when a frame is evaluated.

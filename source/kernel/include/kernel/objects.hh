@@ -40,6 +40,9 @@ std::string duplicate_object(dna::Shot &shot, const std::string &object);
 /// With its children and their keyframes. If the active camera goes, another takes its place.
 void remove_object(dna::Shot &shot, const std::string &object);
 
+/// The name of the first camera object, or empty.
+std::string first_camera(const dna::Shot &shot);
+
 /// Returns the new name, which is made unique. Throws for an object that has its name from a scene file.
 std::string rename_object(dna::Shot &shot, const std::string &object, const std::string &wanted);
 

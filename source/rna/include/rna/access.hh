@@ -28,6 +28,9 @@ struct Member {
 /// Of one struct, with those of its Variant after that Variant. What a panel shows.
 std::vector<Member> members(ConstRef value);
 
+/// The struct that a Variant of `value` holds; its type is null if there is none.
+ConstRef variant_of(ConstRef value);
+
 /// Calls `visit` for each value at any depth, with its path.
 void for_each_value(ConstRef root,
                     const std::function<void(const std::string &, const Property &, const Value &)> &visit);

@@ -41,7 +41,7 @@ public:
   bool contains(std::string_view name) const { return index_of(name).has_value(); }
   /// Throws a UsageError with the nearest name.
   int require(std::string_view name) const;
-  /// `wanted`, or that with the first free ending of .001, .002 and so on.
+  /// `wanted`, or that with a free ending such as .001.
   std::string free_name(std::string_view wanted) const;
 
   const Box &box(int index) const { return (*boxes_)[index]; }

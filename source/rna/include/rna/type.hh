@@ -97,6 +97,8 @@ struct Property {
   Value parse(std::string_view text) const;
   /// The numbers pulled into range.
   Value clamped(const Value &value) const;
+  /// The one of a Variant's choices that has this name. Throws a UsageError.
+  const Type &choice(std::string_view type_name) const;
   /// As in "a number from 0 to 1" or "one of left, right".
   std::string allowed() const;
 
@@ -199,6 +201,14 @@ public:
       inner = &type_of<typename Field::Element>();
     }
     return type_.add(name, kind_of<Field>, &field, sizeof(Field), inner);
+  }
+
+  /// Shows some of this struct's fields under one name. `View` derives from T, adds nothing, and describes
+  /// them.
+  template<typename View> Property &group(const char *name)
+  {
+    static_assert(std::is_base_of_v<T, View> && sizeof(View) == sizeof(T));
+    return type_.add(name, Kind::Struct, type_.defaults(), sizeof(T), &type_of<View>());
   }
 
   const T &defaults() const { return *static_cast<const T *>(type_.defaults()); }

@@ -1,0 +1,1 @@
+horopter_module(dna USES base optics image tracer rna)

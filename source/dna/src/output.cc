@@ -1,0 +1,63 @@
+#include "dna/shot.hh"
+
+namespace horopter::rna {
+
+namespace {
+
+template<typename Enum> std::vector<EnumItem> items_of(std::span<const image::Choice<Enum>> choices)
+{
+  std::vector<EnumItem> items;
+  for (const image::Choice<Enum> &choice : choices) {
+    items.push_back({choice.name, "", choice.help});
+  }
+  return items;
+}
+
+} // namespace
+
+void describe(Builder<image::DisplaySettings> &type)
+{
+  using T = image::DisplaySettings;
+  type.add("mode", &T::mode)
+      .one_of(items_of(image::display_mode_choices()))
+      .explain("How the two eyes share one picture");
+  type.add("glasses", &T::glasses)
+      .one_of(items_of(image::glasses_choices()))
+      .explain("The filters of anaglyph glasses");
+  type.add("method", &T::method)
+      .one_of(items_of(image::anaglyph_method_choices()))
+      .explain("How an anaglyph trades colour for comfort");
+  type.add("swap_eyes", &T::swap_eyes).fixed().explain("For displays that take the eyes the other way round");
+}
+
+void describe(Builder<image::ColorSettings> &type)
+{
+  using T = image::ColorSettings;
+  type.add("view", &T::view)
+      .labelled("View Transform")
+      .explain("An OpenColorIO view; Standard is the plain sRGB curve");
+  type.add("exposure", &T::exposure)
+      .fixed()
+      .range(-32, 32)
+      .soft(-10, 10)
+      .explain("In stops, before the view");
+}
+
+void describe(Builder<image::OutputSettings> &type)
+{
+  using T = image::OutputSettings;
+  type.add("display", &T::display).explain("Packs both eyes into one picture, as `--to` does");
+  type.add("color", &T::color).explain("For all files but those of linear light, such as OpenEXR");
+  type.add("bit_depth", &T::bit_depth)
+      .fixed()
+      .range(0, 32)
+      .explain("8, 10, 12, 16 or 32; 0 is what is usual for the file type");
+  type.add("quality", &T::quality).fixed().range(1, 100).explain("Of JPEG files and movies");
+  type.add("codec", &T::codec).one_of(items_of(image::codec_choices())).explain("Of movies");
+  type.add("exr_compression", &T::exr_compression)
+      .labelled("EXR Compression")
+      .one_of(items_of(image::exr_compression_choices()))
+      .explain("Of OpenEXR files");
+}
+
+} // namespace horopter::rna

@@ -1,0 +1,169 @@
+#include "dna/shot.hh"
+
+#include "rna/access.hh"
+
+namespace horopter::dna {
+
+using rna::Unit;
+
+const Object *Shot::camera() const
+{
+  const Object *object = objects.find(scene.camera);
+  return object != nullptr && object->type == ObjectType::Camera ? object : nullptr;
+}
+
+tracer::Views Shot::views() const
+{
+  constexpr std::array by_eye{tracer::Views::Both, tracer::Views::Left, tracer::Views::Right};
+  return scene.stereo.enabled ? by_eye[size_t(scene.stereo.eye)] : tracer::Views::Mono;
+}
+
+bool operator==(const Shot &a, const Shot &b)
+{
+  return a.animation == b.animation && rna::equal(rna::ref(a), rna::ref(b));
+}
+
+void describe(rna::Builder<SceneStereo> &type)
+{
+  type.add("enabled", &SceneStereo::enabled)
+      .labelled("Stereoscopy")
+      .fixed()
+      .explain("Off gives one picture, from the camera itself");
+  type.add("eye", &SceneStereo::eye)
+      .one_of(eye_choice_items())
+      .explain("The eyes that are rendered and written");
+}
+
+void describe(rna::Builder<Scene> &type)
+{
+  using T = Scene;
+  type.add("camera", &T::camera).naming("objects").explain("The active camera");
+  type.add("frame_start", &T::frame_start)
+      .fixed()
+      .range(-largest_frame, largest_frame)
+      .soft(0, 1000)
+      .explain("The first frame of the shot");
+  type.add("frame_end", &T::frame_end)
+      .fixed()
+      .range(-largest_frame, largest_frame)
+      .soft(0, 1000)
+      .explain("The last frame of the shot");
+  type.add("fps", &T::fps)
+      .labelled("Frame Rate")
+      .fixed()
+      .range(0.01, 1000)
+      .soft(1, 120)
+      .explain("Frames in a second. Motion from scene files keeps its time in seconds");
+  type.add("stereo", &T::stereo).labelled("Stereoscopy").explain("Whether the shot is in stereo");
+}
+
+void describe(rna::Builder<Render> &type)
+{
+  using T = Render;
+  const optics::Raster &raster = type.defaults().raster;
+  type.add("resolution", raster.size)
+      .fixed()
+      .in(Unit::Pixels)
+      .range(1, 32768)
+      .soft(16, 8192)
+      .explain("Width and height of one eye");
+  type.add("pixel_aspect", raster.pixel_aspect)
+      .fixed()
+      .range(0.01, 200)
+      .soft(1, 2)
+      .explain("Width and height of a pixel, in proportion");
+  type.add("samples", &T::samples)
+      .range(1, 1 << 20)
+      .soft(1, 1024)
+      .explain("Paths started in each pixel of each eye");
+  type.add("seed", &T::seed).soft(0, 100).explain("Chooses the noise; the same seed gives the same pixels");
+  type.add("max_bounces", &T::max_bounces).range(0, 1024).soft(0, 32).explain("0 is direct light only");
+  type.add("clamp_indirect", &T::clamp_indirect)
+      .at_least(0)
+      .soft(0, 100)
+      .explain("Caps the RGB mean of an indirect contribution, against fireflies; 0 is off");
+  type.add("adaptive_threshold", &T::adaptive_threshold)
+      .range(0, 1)
+      .soft(0, 0.1)
+      .explain("A pixel stops early once its noise is below this; 0 is off");
+  type.add("denoise", &T::denoise).explain("Remove the noise that is left, with Open Image Denoise");
+  type.add("share_eyes", &T::share_eyes)
+      .explain("Let each path light both eyes: quicker, and the noise fuses in depth");
+  type.add("transparent_background", &T::transparent_background)
+      .explain("The world lights the scene, but leaves alpha at zero");
+  type.add("motion_blur", &T::motion_blur)
+      .explain("Blur objects and cameras that move while the shutter is open");
+  type.add("shutter", &T::shutter)
+      .in(Unit::Frames)
+      .range(0, 10)
+      .soft(0, 1)
+      .explain("How long the shutter is open, centred on the frame");
+  type.add("passes", &T::passes)
+      .fixed()
+      .explain("Write depth, normal, albedo and disparity into OpenEXR files");
+  type.add("output", &T::output)
+      .explain("Where pictures go, unless `-o` says otherwise: %V is the eye and #### the frame");
+  type.add("output_right", &T::output_right)
+      .labelled("Right Eye's Output")
+      .explain("The right eye's own path, if wanted");
+}
+
+void describe(rna::Builder<Daylight> &type)
+{
+  using T = Daylight;
+  type.add("enabled", &T::enabled)
+      .explain("A clear sky with a sun replaces the colour, unless there is an image");
+  type.add("sun_elevation", &T::sun_elevation)
+      .in(Unit::Degrees)
+      .range(0, 90)
+      .explain("Above the horizon; a low sun is warm");
+  type.add("sun_azimuth", &T::sun_azimuth).in(Unit::Degrees).soft(-180, 180).explain("From +X towards +Y");
+  type.add("sun_strength", &T::sun_strength).at_least(0).soft(0, 10).explain("Irradiance in W/m²");
+}
+
+void describe(rna::Builder<World> &type)
+{
+  using T = World;
+  type.add("color", &T::color).color().explain("Radiance of a plain sky");
+  type.add("strength", &T::strength)
+      .at_least(0)
+      .soft(0, 10)
+      .explain("Multiplies the colour, image or daylight");
+  type.add("image", &T::image)
+      .explain("An equirectangular picture that replaces the colour; its centre faces +X");
+  type.add("rotation", &T::rotation).in(Unit::Degrees).soft(-180, 180).explain("Turns the image about +Z");
+  type.add("daylight", &T::daylight).explain("A sky that needs no image");
+  type.add("volume", &T::volume).explain("Fog that fills the scene");
+}
+
+void describe(rna::Builder<Source> &type)
+{
+  using T = Source;
+  type.add("path", &T::path).explain("A scene file, or an OpenVDB file or sequence");
+  type.add("clip", &T::clip).explain("The name of the file's animation to play; empty is the first");
+  type.add("renamed_objects", &T::renamed_objects)
+      .hidden()
+      .explain("New names for objects whose own were taken");
+  type.add("renamed_materials", &T::renamed_materials)
+      .hidden()
+      .explain("New names for materials whose own were taken");
+}
+
+void describe(rna::Builder<Shot> &type)
+{
+  using T = Shot;
+  type.add("sources", &T::sources).explain("The scene files that the shot takes objects and materials from");
+  type.add("scene", &T::scene).explain("Camera, time and stereo");
+  type.add("render", &T::render).explain("The picture and the path tracer");
+  type.add("preview", &T::preview).explain("How `preview` draws");
+  type.add("output", &T::output).explain("How files are written");
+  type.add("world", &T::world).explain("What lies around the scene");
+  type.add("objects", &T::objects).explain("Meshes, shapes, cameras, lights and volumes");
+  type.add("materials", &T::materials)
+      .explain("Surfaces and volumes. A scene file's textures multiply these values");
+  type.add("rigs", &T::rigs).explain("Stereo distances for groups of objects");
+  type.add("compositor", &T::compositor).explain("What is done to pictures before they are written");
+  type.add("viewports", &T::viewports).cosmetic().explain("The app's 3D views");
+}
+
+} // namespace horopter::dna

@@ -1,0 +1,1 @@
+horopter_module(kernel USES base optics image tracer rna dna)

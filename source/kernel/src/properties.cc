@@ -1,0 +1,268 @@
+#include "kernel/properties.hh"
+
+#include "base/text.hh"
+#include "rna/access.hh"
+
+#include <charconv>
+
+#include "motion.hh"
+
+namespace horopter::kernel {
+
+namespace {
+
+constexpr std::string_view camera_prefix = "camera.";
+
+bool is_in_world_space(std::string_view path)
+{
+  return path == "camera.location" || path == "camera.rotation";
+}
+
+/// For a path of the form `objects.NAME.PROPERTY`, the name and the property.
+std::optional<std::pair<std::string, std::string>> object_property(const dna::Shot &shot,
+                                                                   std::string_view full)
+{
+  constexpr std::string_view prefix = "objects.";
+  const size_t dot = full.rfind('.');
+  if (!full.starts_with(prefix) || dot < prefix.size()) {
+    return std::nullopt;
+  }
+  const std::string_view name = full.substr(prefix.size(), dot - prefix.size());
+  return shot.objects.contains(name)
+             ? std::optional(std::pair(std::string(name), std::string(full.substr(dot + 1))))
+             : std::nullopt;
+}
+
+bool has_imported_motion(const dna::Shot &shot, std::string_view full)
+{
+  const auto found = object_property(shot, full);
+  return found && imported_track(shot.objects.at(found->first), found->second) != nullptr;
+}
+
+/// The full path, once a camera that is addressed in world space has no parent.
+std::string path_to_edit(dna::Shot &shot, std::string_view path)
+{
+  std::string full = full_path(shot, path);
+  if (is_in_world_space(path)) {
+    detach(shot, shot.scene.camera);
+  }
+  return full;
+}
+
+/// Throws unless a text that names an item names one that can serve.
+void check_reference(const dna::Shot &shot, const std::string &full, const rna::Property &described,
+                     const std::string &name)
+{
+  if (described.names_item_of.empty() || name.empty()) {
+    return;
+  }
+  const rna::Property *collection = rna::type_of<dna::Shot>().find(described.names_item_of);
+  if (collection == nullptr) {
+    return;
+  }
+  const int index = collection->field<rna::Items>(static_cast<const void *>(&shot)).require(name);
+  if (full == "scene.camera" && shot.objects[index].type != dna::ObjectType::Camera) {
+    throw UsageError("'{}' is not a camera", name);
+  }
+  const auto found = object_property(shot, full);
+  if (found && found->second == "parent" &&
+      std::ranges::contains(lineage(shot, index), shot.objects.require(found->first))) {
+    throw UsageError("'{}' cannot be its own ancestor", found->first);
+  }
+}
+
+/// In a dome or panorama infinity has zero parallax, unless the user asks otherwise afterwards.
+void follow_camera_type(dna::Shot &shot, const dna::Shot &before, std::string_view full)
+{
+  constexpr std::string_view ending = ".camera.type";
+  if (!full.ends_with(ending)) {
+    return;
+  }
+  const auto found = object_property(shot, full.substr(0, full.rfind('.')));
+  if (!found) {
+    return;
+  }
+  optics::Camera &camera = shot.objects.edit(found->first).camera;
+  if (camera.is_panoramic() != before.objects.at(found->first).camera.is_panoramic()) {
+    camera.stereo.convergence_mode =
+        camera.is_panoramic() ? optics::ConvergenceMode::Parallel : optics::ConvergenceMode::OffAxis;
+  }
+}
+
+} // namespace
+
+std::string full_path(const dna::Shot &shot, std::string_view path)
+{
+  if (!path.starts_with(camera_prefix)) {
+    const std::string_view head = path.substr(0, path.find('.'));
+    std::vector<std::string> heads{"camera"};
+    for (const rna::Property &top : rna::type_of<dna::Shot>().properties()) {
+      heads.push_back(top.name);
+    }
+    if (rna::type_of<dna::Shot>().find(head) == nullptr && nearest_name(head, heads) == "camera") {
+      throw UsageError("there is no property '{}'. Did you mean 'camera{}'?", path,
+                       head.size() < path.size() ? path.substr(head.size()) : ".lens");
+    }
+    return std::string(path);
+  }
+  if (shot.camera() == nullptr) {
+    throw UsageError("there is no '{}', because the shot has no camera", path);
+  }
+  if (is_in_world_space(path)) {
+    return object_path(shot.scene.camera, path.substr(camera_prefix.size()));
+  }
+  const rna::ConstRef object = rna::ref(*shot.camera());
+  if (!rna::has_path(object, path)) {
+    const std::string_view name = path.substr(camera_prefix.size());
+    std::vector<std::string> names{"location", "rotation"};
+    rna::for_each_value(rna::ref(shot.camera()->camera), [&](const std::string &inner, const rna::Property &,
+                                                             const rna::Value &) { names.push_back(inner); });
+    // A name without its group, as in camera.pivot, is nearer than any misspelling.
+    const auto misplaced = std::ranges::find_if(
+        names, [&](const std::string &other) { return other.ends_with("." + std::string(name)); });
+    throw UsageError("there is no property '{}'. Did you mean 'camera.{}'?", path,
+                     misplaced != names.end() ? *misplaced : nearest_name(name, names));
+  }
+  return object_path(shot.scene.camera, path);
+}
+
+const rna::Property &property(const dna::Shot &shot, std::string_view path)
+{
+  return rna::property(rna::ref(shot), full_path(shot, path));
+}
+
+rna::Value get(const dna::Shot &shot, std::string_view path, double frame)
+{
+  const std::string full = full_path(shot, path);
+  if (is_in_world_space(path) && !shot.camera()->parent.empty()) {
+    const Transform world = to_transform(world_pose(shot, shot.scene.camera, frame));
+    return path == "camera.location" ? world.location : world.rotation;
+  }
+  if (const rna::Curve *curve = shot.animation.find(full)) {
+    return property(shot, full).clamped(rna::value_at(*curve, frame));
+  }
+  if (has_imported_motion(shot, full)) {
+    const auto [object, name] = *object_property(shot, full);
+    const Transform local = local_transform(shot, object, frame);
+    return name == "location" ? local.location : name == "rotation" ? local.rotation : local.scale;
+  }
+  return rna::get(rna::ref(shot), full);
+}
+
+bool is_animated(const dna::Shot &shot, std::string_view path)
+{
+  const std::string full = full_path(shot, path);
+  return shot.animation.find(full) != nullptr || has_imported_motion(shot, full);
+}
+
+void set(dna::Shot &shot, std::string_view path, const rna::Value &value)
+{
+  const rna::Property &described = property(shot, path);
+  rna::Value good = described.checked(value);
+  if (described.kind == rna::Kind::File && !rna::to_text(good).empty()) {
+    good = std::filesystem::absolute(rna::to_text(good)).lexically_normal().string();
+  }
+  const std::string full = path_to_edit(shot, path);
+  check_reference(shot, full, described, rna::to_text(good));
+  const std::optional<dna::Shot> before =
+      described.kind == rna::Kind::Enum ? std::optional(shot) : std::nullopt;
+  rna::set(rna::ref(shot), full, good);
+  // Only keyframes outrank a scene file's motion.
+  shot.animation.set_curve(full, has_imported_motion(shot, full)
+                                     ? rna::Curve{{float(shot.scene.frame_start), good}}
+                                     : rna::Curve());
+  if (before) {
+    follow_camera_type(shot, *before, full);
+  }
+  if (before || described.kind == rna::Kind::Variant) {
+    remove_stray_keys(shot);
+  }
+}
+
+void set_at(dna::Shot &shot, std::string_view path, const rna::Value &value, float frame)
+{
+  const std::string full = path_to_edit(shot, path);
+  if (!is_animated(shot, full)) {
+    set(shot, full, value);
+    return;
+  }
+  rna::Key key{frame, value};
+  if (const rna::Curve *curve = keys(shot, full)) {
+    const auto after = std::ranges::upper_bound(*curve, frame, {}, &rna::Key::frame);
+    key.interpolation = (after == curve->begin() ? after : after - 1)->interpolation;
+  }
+  set_key(shot, full, std::move(key));
+}
+
+void set_key(dna::Shot &shot, std::string_view path, rna::Key key)
+{
+  const rna::Property &described = property(shot, path);
+  if (!described.is_animatable()) {
+    throw UsageError("{} cannot have keyframes", path);
+  }
+  if (!(std::abs(key.frame) <= dna::largest_frame)) {
+    throw UsageError("a keyframe must lie between frames -{0} and {0}", dna::largest_frame);
+  }
+  key.value = described.checked(key.value);
+  shot.animation.set_key(path_to_edit(shot, path), std::move(key));
+}
+
+void remove_key(dna::Shot &shot, std::string_view path, float frame)
+{
+  const std::string full = full_path(shot, path);
+  const rna::Curve *curve = shot.animation.find(full);
+  if (curve != nullptr && curve->size() == 1 && curve->front().frame == frame) {
+    rna::set(rna::ref(shot), full, curve->front().value);
+  }
+  shot.animation.remove_key(full, frame);
+}
+
+const rna::Curve *keys(const dna::Shot &shot, std::string_view path)
+{
+  return shot.animation.find(full_path(shot, path));
+}
+
+Assignment Assignment::parse(std::string_view text)
+{
+  const size_t equals = text.find('=');
+  if (equals == std::string_view::npos) {
+    throw UsageError("'{}' has no value: write PATH=VALUE, as in camera.lens=35", text);
+  }
+  std::string_view path = trim(text.substr(0, equals));
+  Assignment assignment{.value = std::string(text.substr(equals + 1))};
+  if (const size_t at = path.rfind('@'); at != std::string_view::npos) {
+    float frame = 0.0f;
+    const auto [end, error] = std::from_chars(path.data() + at + 1, path.data() + path.size(), frame);
+    if (error == std::errc() && end == path.data() + path.size()) {
+      assignment.frame = frame;
+      path = path.substr(0, at);
+    }
+  }
+  assignment.path = path;
+  return assignment;
+}
+
+void assign(dna::Shot &shot, const Assignment &assignment)
+{
+  const rna::Property &described = property(shot, assignment.path);
+  try {
+    const rna::Value value = described.parse(assignment.value);
+    if (assignment.frame) {
+      set_key(shot, assignment.path, {*assignment.frame, value});
+    }
+    else {
+      set(shot, assignment.path, value);
+    }
+  }
+  catch (const UsageError &error) {
+    throw UsageError("{}: {}", assignment.path, error.what());
+  }
+}
+
+dna::Shot at_frame(dna::Shot shot, double frame)
+{
+  shot.animation.apply(rna::ref(shot), frame);
+  return shot;
+}
+
+} // namespace horopter::kernel
