@@ -19,12 +19,11 @@ float3 angles_of(const Imath::M33d &rotation, const float3 &near_rotation)
 {
   const Imath::M33d &m = rotation;
   const double cos_y = std::hypot(m[0][0], m[0][1]);
-  Imath::V3d angles(std::atan2(m[1][2], m[2][2]), std::atan2(-m[0][2], cos_y), std::atan2(m[0][1], m[0][0]));
-  if (cos_y < 1e-6) {
-    // X and Z turn about one axis, so X takes it all.
-    angles = {std::atan2(-m[2][1], m[1][1]), angles.y, 0.0};
-  }
-  angles /= degree;
+  // Where X and Z turn about one axis, X takes it all. Z is whatever is left, so errors in X cancel.
+  const double x = cos_y < 1e-6 ? std::atan2(-m[2][1], m[1][1]) : std::atan2(m[1][2], m[2][2]);
+  const double z = std::atan2(std::sin(x) * m[2][0] - std::cos(x) * m[1][0],
+                              std::cos(x) * m[1][1] - std::sin(x) * m[2][1]);
+  const Imath::V3d angles = Imath::V3d(x, std::atan2(-m[0][2], cos_y), z) / degree;
   const Imath::V3d near(near_rotation);
   const auto unwound = [&](Imath::V3d turned) {
     for (int i = 0; i < 3; i++) {

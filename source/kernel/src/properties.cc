@@ -167,10 +167,11 @@ void set(dna::Shot &shot, std::string_view path, const rna::Value &value)
   const std::optional<dna::Shot> before =
       described.kind == rna::Kind::Enum ? std::optional(shot) : std::nullopt;
   rna::set(rna::ref(shot), full, good);
-  // Only keyframes outrank a scene file's motion.
-  shot.animation.set_curve(full, has_imported_motion(shot, full)
-                                     ? rna::Curve{{float(shot.scene.frame_start), good}}
-                                     : rna::Curve());
+  shot.animation.set_curve(full, {});
+  if (has_imported_motion(shot, full)) {
+    // Only keyframes outrank a scene file's motion.
+    shot.animation.set_key(full, {float(shot.scene.frame_start), good});
+  }
   if (before) {
     follow_camera_type(shot, *before, full);
   }
