@@ -230,6 +230,12 @@ Json &Json::add(std::string key, Json value)
   return std::get<Object>(value_).emplace_back(std::move(key), std::move(value)).second;
 }
 
+Json &Json::edit(std::string_view key)
+{
+  const auto index = size_t(std::ranges::find(object(), key, &Object::value_type::first) - object().begin());
+  return index < object().size() ? std::get<Object>(value_)[index].second : add(std::string(key), {});
+}
+
 Json &Json::push(Json value)
 {
   if (is_null()) {

@@ -60,9 +60,14 @@ struct Source {
   /// From names in the file to names in the shot, where another had taken them.
   rna::Links renamed_objects;
   rna::Links renamed_materials;
-  /// Of the file when it was read; not saved.
+
+  // The rest is from when the file was read, and is not saved.
+  Path path_read;
+  std::string clip_read;
   std::filesystem::file_time_type modified;
   std::vector<std::string> clips;
+  /// The textures that lie beside it, which no output may overwrite.
+  std::vector<Path> files;
 };
 
 /// What scene files hold.

@@ -62,6 +62,8 @@ public:
   /// Null becomes an object or an array. `add` does not look for an earlier use of the key.
   Json &add(std::string key, Json value);
   Json &push(Json value);
+  /// The value of a key, which is added as null if it is missing.
+  Json &edit(std::string_view key);
 
   bool operator==(const Json &) const = default;
 

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "base/error.hh"
+#include "rna/json.hh"
+
+#include <cstring>
+#include <deque>
+#include <optional>
+
+namespace horopter::io::gltf {
+
+using rna::Json;
+
+/// Numbers in rows of `width`.
+struct Table {
+  std::vector<float> values;
+  int width = 1;
+
+  size_t rows() const { return values.size() / width; }
+
+  /// As vectors or matrices of floats. Throws unless that is their width.
+  template<typename Row> std::vector<Row> as() const
+  {
+    if (!values.empty() && width * sizeof(float) != sizeof(Row)) {
+      throw Error("an accessor has {} components where {} belong", width, sizeof(Row) / sizeof(float));
+    }
+    std::vector<Row> result(rows());
+    std::ranges::copy(values, reinterpret_cast<float *>(result.data()));
+    return result;
+  }
+};
+
+/// A .gltf or .glb file with its buffers. Safe on any thread. Whatever lies outside them throws.
+class Container {
+public:
+  explicit Container(const Path &path);
+  Container(const Container &) = delete;
+  Container &operator=(const Container &) = delete;
+
+  const Json &json() const { return json_; }
+  const Path &path() const { return path_; }
+
+  /// The item of a top-level list, such as "meshes".
+  const Json &item(const char *list, const Json &index) const;
+
+  /// A buffer view's bytes, decompressed.
+  std::string_view view(const Json &index) const;
+
+  /// An accessor's values; none if `index` is null. Normalised integers become fractions.
+  Table floats(const Json &index) const;
+  std::vector<uint32_t> indices(const Json &index) const;
+
+private:
+  void read_buffers(std::string_view embedded);
+  void read_views();
+  template<typename Number> std::vector<Number> read_accessor(const Json &accessor, int width) const;
+
+  Path path_;
+  Json json_;
+  std::deque<std::string> storage_;
+  std::vector<std::string_view> buffers_;
+  std::vector<std::string_view> views_;
+};
+
+/// The bytes in a `data:` URI; nothing for any other.
+std::optional<std::string> data_of(std::string_view uri);
+
+/// A URI with its %20 and the like decoded.
+std::string path_of(std::string_view uri);
+
+} // namespace horopter::io::gltf

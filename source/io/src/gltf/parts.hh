@@ -1,0 +1,45 @@
+#pragma once
+
+#include "base/math.hh"
+#include "dna/object.hh"
+
+#include "container.hh"
+
+// The pieces of a glTF file that its nodes refer to.
+
+namespace horopter::io::gltf {
+
+/// From a JSON list of as many numbers, or null.
+template<typename Vector> Vector vector_or(const Json &json, Vector fallback)
+{
+  for (int i = 0; json && i < int(Vector::dimensions()); i++) {
+    fallback[i] = float(json.at(i).number());
+  }
+  return fallback;
+}
+
+/// A primitive's attributes by name, and its indices.
+struct Vertices {
+  std::map<std::string, Table> attributes;
+  std::vector<uint32_t> indices;
+};
+
+/// Of a primitive with KHR_draco_mesh_compression.
+Vertices decode_draco(const Container &container, const Json &primitive);
+
+/// Null for points and lines.
+std::shared_ptr<const dna::MeshPart> read_primitive(const Container &container, const Json &primitive);
+
+/// A material whose slots have yet to get their textures.
+struct PendingMaterial {
+  dna::Material material;
+  /// With the index of each one's image.
+  std::vector<std::pair<tracer::TextureSlot tracer::Material::*, int>> images;
+};
+
+PendingMaterial read_material(const Container &container, const Json &json);
+
+/// Null, after a warning, if it cannot be read.
+std::shared_ptr<const tracer::Texture> read_image(const Container &container, int index);
+
+} // namespace horopter::io::gltf

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "io/scene_file.hh"
+#include "rna/json.hh"
+
+namespace horopter::io {
+
+/// The curves that differ from the imported ones, by path; one that was removed is an empty list.
+rna::Json keyframes_json(const dna::Shot &shot);
+
+void read_keyframes(dna::Shot &shot, const rna::Json &json, Given &given);
+
+} // namespace horopter::io

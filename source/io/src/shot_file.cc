@@ -1,0 +1,252 @@
+#include "io/shot_file.hh"
+
+#include "base/files.hh"
+#include "base/log.hh"
+#include "kernel/objects.hh"
+#include "rna/access.hh"
+#include "rna/storage.hh"
+
+#include "keyframes.hh"
+#include "sources.hh"
+
+namespace horopter::io {
+
+namespace {
+
+using rna::Json;
+
+constexpr const char *format_name = "horopter-shot";
+constexpr uintmax_t largest_file = 256 << 20;
+
+Path folder_of(const Path &file)
+{
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(file)).parent_path();
+}
+
+/// The shot's own items whole, imported ones by their changes, and deleted ones as null.
+template<typename T>
+Json items_json(const rna::Collection<T> &items, const rna::Collection<T> &imported, const Path &folder)
+{
+  Json json = Json::Object();
+  for (const auto &[name, item] : items) {
+    const T *original = item.origin == name ? imported.find(name) : nullptr;
+    Json entry = original != nullptr ? rna::differences(rna::ref(item), rna::ref(*original), folder)
+                                     : rna::to_json(rna::ref(item), folder);
+    if constexpr (std::is_same_v<T, dna::Object>) {
+      // The rig is the shot's, so a later change of defaults must not reach it.
+      if (original != nullptr && item.type == dna::ObjectType::Camera) {
+        const Json whole = rna::to_json(rna::ref(item.camera), folder);
+        for (const char *group : {"stereo", "dome"}) {
+          entry.edit("camera").edit(group) = whole[group];
+        }
+      }
+    }
+    if (!entry.object().empty()) {
+      json.add(name, std::move(entry));
+    }
+  }
+  for (const std::string &name : imported.names()) {
+    if (!items.contains(name)) {
+      json.add(name, {});
+    }
+  }
+  return json;
+}
+
+Json shot_json(const dna::Shot &shot, const Path &folder)
+{
+  dna::Shot settings = shot;
+  settings.objects = {};
+  settings.materials = {};
+  Json json = Json::Object{{"format", format_name}, {"version", shot_version}};
+  const Json stored = rna::to_json(rna::ref(settings), folder);
+  for (const auto &[key, value] : stored.object()) {
+    json.add(key, value);
+  }
+  json.add("objects", items_json(shot.objects, shot.imported.objects, folder));
+  json.add("materials", items_json(shot.materials, shot.imported.materials, folder));
+  json.add("animation", keyframes_json(shot));
+  return json;
+}
+
+void check_format(const Json &json)
+{
+  if (!json.is_object() || json["format"] != Json(format_name)) {
+    throw Error(R"(it is not a shot, which has "format": "{}")", format_name);
+  }
+  const int version = json["version"].integer_or(shot_version);
+  if (version > shot_version) {
+    throw Error("it is a version {} shot from a newer Horopter; this one reads version {}", version,
+                shot_version);
+  }
+  if (json["compositor"]["nodes"].object().size() > most_nodes) {
+    throw Error("it has more than {} nodes", most_nodes);
+  }
+}
+
+/// An entry with an origin is the shot's own: it keeps its name whatever the sources now hold.
+template<typename T> void reserve_own(rna::Collection<T> &items, const Json &entries)
+{
+  for (const auto &[name, entry] : entries.object()) {
+    if (entry.is_object() && entry["origin"] && entry["origin"] != Json(name)) {
+      items.put(name, {});
+    }
+  }
+}
+
+template<typename T>
+void start_copies(rna::Collection<T> &items, const rna::Collection<T> &imported, const Json &entries)
+{
+  for (const auto &[name, entry] : entries.object()) {
+    const std::string origin = entry.is_object() ? entry["origin"].text_or("") : "";
+    if (const T *original = imported.find(origin)) {
+      items.put(name, *original);
+    }
+  }
+}
+
+/// Changes to an object that has left its scene file stay in the shot, and apply again if it comes back.
+void note_orphans(dna::Shot &shot, const Json &entries)
+{
+  for (const auto &[name, entry] : entries.object()) {
+    if (!entry.is_object() || shot.objects.contains(name) || entry["type"]) {
+      continue;
+    }
+    dna::Object orphan{.type = entry["camera"]  ? dna::ObjectType::Camera
+                               : entry["light"] ? dna::ObjectType::Light
+                                                : dna::ObjectType::Mesh,
+                       .origin = name};
+    // Any type of light may have been meant.
+    orphan.light.type = entry["light"]["angle"]  ? tracer::LightType::Sun
+                        : entry["light"]["size"] ? tracer::LightType::Area
+                                                 : tracer::LightType::Spot;
+    orphan.visible = orphan.type != dna::ObjectType::Light;
+    shot.objects.put(name, orphan);
+    shot.imported.objects.put(name, orphan);
+    warn("no scene file of the shot holds the object '{}'", name);
+  }
+}
+
+void read_sources(ShotFile &file, const Progress &progress)
+{
+  dna::Shot &shot = file.shot;
+  for (int i = 0; i < shot.sources.size(); i++) {
+    dna::Source source = shot.sources[i];
+    const SceneFile scene = read_scene(source.path, source.clip, progress.step(i, shot.sources.size()));
+    dna::Source read = scene.source;
+    read.renamed_objects = source.renamed_objects;
+    read.renamed_materials = source.renamed_materials;
+    merge_contents(shot, read, scene);
+    shot.sources.put(shot.sources.name(i), read);
+    file.given.merge(adopt_settings(shot, read, scene, i == 0));
+  }
+}
+
+void gather_assignments(const Json &json, const std::string &path, const Path &folder,
+                        std::vector<kernel::Assignment> &all)
+{
+  if (json.is_object()) {
+    for (const auto &[key, value] : json.object()) {
+      gather_assignments(value, fmt::format("{}.{}", path, key), folder, all);
+    }
+    return;
+  }
+  std::string text = json.is_text() ? json.text() : json.dump();
+  if (json.is_array()) {
+    text = text.substr(1, text.size() - 2);
+  }
+  all.push_back({.path = path,
+                 .value = path.ends_with(".warp_mesh") && !text.empty() ? (folder / text).string() : text});
+}
+
+/// An object whose parent has left its scene file stays where its own transform puts it.
+void drop_missing_parents(dna::Shot &shot)
+{
+  for (int i = 0; i < shot.objects.size(); i++) {
+    const std::string &parent = shot.objects[i].parent;
+    if (!parent.empty() && !shot.objects.contains(parent)) {
+      warn("the parent of '{}' is '{}', but there is no such object", shot.objects.name(i), parent);
+      shot.objects.edit(shot.objects.name(i)).parent.clear();
+    }
+  }
+}
+
+ShotFile from_json(const Json &json, const Path &folder, const Progress &progress)
+{
+  check_format(json);
+  ShotFile file;
+  dna::Shot &shot = file.shot;
+  const rna::Reading reading{folder, [&](const std::string &path) { file.given.insert(path); }};
+
+  rna::read_json(rna::ref(shot), Json::Object{{"sources", json["sources"]}}, reading);
+  reserve_own(shot.objects, json["objects"]);
+  reserve_own(shot.materials, json["materials"]);
+  read_sources(file, progress);
+  start_copies(shot.objects, shot.imported.objects, json["objects"]);
+  start_copies(shot.materials, shot.imported.materials, json["materials"]);
+  note_orphans(shot, json["objects"]);
+
+  for (const auto &[key, value] : json.object()) {
+    if (!std::ranges::contains(std::array{"format", "version", "sources", "animation", "camera"}, key)) {
+      rna::read_json(rna::ref(shot), Json::Object{{key, value}}, reading);
+    }
+  }
+  drop_missing_parents(shot);
+  if (shot.camera() == nullptr) {
+    const std::string missing = std::exchange(shot.scene.camera, kernel::first_camera(shot));
+    if (!missing.empty() && file.given.contains("scene.camera") && json["scene"]["camera"] != Json("")) {
+      warn("the shot's camera is '{}', but there is no such camera", missing);
+    }
+  }
+  read_keyframes(shot, json["animation"], file.given);
+  if (json["camera"]) {
+    gather_assignments(json["camera"], "camera", folder, file.camera);
+  }
+  return file;
+}
+
+} // namespace
+
+bool is_shot(const Path &path)
+{
+  return lowercase_extension(path) == ".hshot";
+}
+
+ShotFile read_shot(const Path &path, const Progress &progress)
+{
+  require_readable(path);
+  try {
+    if (std::filesystem::is_regular_file(path) && std::filesystem::file_size(path) > largest_file) {
+      throw Error("it is larger than {} MB", largest_file >> 20);
+    }
+    return from_json(Json::parse(read_file(path)), folder_of(path), progress);
+  }
+  catch (const Error &error) {
+    throw Error("{}: {}", path, error.what());
+  }
+}
+
+void write_shot(const dna::Shot &shot, const Path &path)
+{
+  write_file(path, shot_json(shot, folder_of(path)).dump() + "\n");
+}
+
+bool has_stale_sources(const dna::Shot &shot)
+{
+  for (const auto &[name, source] : shot.sources) {
+    std::error_code missing;
+    const auto modified = std::filesystem::last_write_time(source.path, missing);
+    if (source.path != source.path_read || source.clip != source.clip_read ||
+        (!missing && modified != source.modified)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+dna::Shot reload_sources(const dna::Shot &shot, const Progress &progress)
+{
+  return from_json(shot_json(shot, {}), {}, progress).shot;
+}
+
+} // namespace horopter::io

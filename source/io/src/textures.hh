@@ -1,0 +1,18 @@
+#pragma once
+
+#include "dna/object.hh"
+
+#include <optional>
+
+namespace horopter::io {
+
+/// The file that `reference` means in a scene file that lies in `folder`. Takes Windows paths, the wrong
+/// letter case, and paths of another machine whose files have been gathered near the scene.
+std::optional<Path> find_file(const Path &folder, std::string reference);
+
+/// Null, after a warning that names `scene`, if it cannot be found or read.
+std::shared_ptr<const tracer::Texture> load_texture(const Path &scene, const std::string &reference);
+std::shared_ptr<const tracer::Texture> decode_texture(const Path &scene, const std::string &name,
+                                                      std::string_view bytes);
+
+} // namespace horopter::io

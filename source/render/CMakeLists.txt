@@ -1,0 +1,1 @@
+horopter_module(render USES base optics image tracer rna dna kernel io)

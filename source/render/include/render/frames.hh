@@ -1,0 +1,32 @@
+#pragma once
+
+#include "base/progress.hh"
+#include "dna/shot.hh"
+
+namespace horopter::render {
+
+/// As in "7", "1-48", "1-48:2" (every second) or "1,5,10-12": rising, with none twice. Throws a UsageError.
+std::vector<int> parse_frames(std::string_view text);
+
+/// What is asked of a job beyond the shot's own settings.
+struct Request {
+  /// Replaces the shot's outputs.
+  Path output;
+  /// None means the scene's range, or its first frame if the output has room for only one.
+  std::vector<int> frames;
+};
+
+/// The request's output or the shot's, and the camera's warp mesh. Throws a UsageError if there is no output.
+image::Destination destination_of(const dna::Shot &shot, const Request &request);
+
+/// The frames to make, and the pictures of the shot's camera.
+image::Clip clip_of(const dna::Shot &shot, const Request &request);
+
+using MakeFrame = std::function<image::Frame(int frame, const Progress &progress)>;
+
+/// Calls `make` for each frame of the clip in order, on this thread, while earlier frames are written on
+/// others. Throws before the first if the output cannot be written. Returns the files.
+std::vector<Path> write_frames(const dna::Shot &shot, const image::Destination &destination,
+                               const image::Clip &clip, const MakeFrame &make, const Progress &progress);
+
+} // namespace horopter::render

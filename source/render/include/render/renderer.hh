@@ -1,0 +1,31 @@
+#pragma once
+
+#include "image/image.hh"
+#include "kernel/snapshot.hh"
+
+namespace horopter::render {
+
+using ShowPartial = std::function<void(image::Image)>;
+
+/// Path-traces frames. Keep one for a whole job, so that each mesh, texture and BVH is made once.
+/// For one thread at a time.
+class Renderer {
+public:
+  kernel::Evaluator evaluator;
+  tracer::Tracer tracer;
+
+  /// The eyes that the scene asks for, with the floating window applied. `passes` adds them whatever the shot
+  /// says.
+  image::Image trace(const kernel::Snapshot &snapshot, bool passes, const Progress &progress = {},
+                     const ShowPartial &show = {});
+
+  /// The finished frame: traced, then composited if the shot has a graph.
+  image::Image render(const dna::Shot &shot, int frame, const Progress &progress = {},
+                      const ShowPartial &show = {});
+};
+
+/// Of the pictures that the shot's camera makes.
+image::Format format_of(const dna::Shot &shot);
+image::Eyes eyes_of(const dna::Shot &shot);
+
+} // namespace horopter::render

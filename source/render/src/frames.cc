@@ -1,0 +1,115 @@
+#include "render/frames.hh"
+
+#include "base/log.hh"
+#include "base/text.hh"
+#include "image/pattern.hh"
+#include "render/renderer.hh"
+
+#include <charconv>
+
+namespace horopter::render {
+
+namespace {
+
+/// Takes `sign` and a number off the front of `text`.
+std::optional<int> take_number(std::string_view &text, std::string_view sign = {})
+{
+  int number = 0;
+  const auto [end, error] =
+      std::from_chars(text.data() + std::min(sign.size(), text.size()), text.data() + text.size(), number);
+  if (!text.starts_with(sign) || error != std::errc()) {
+    return std::nullopt;
+  }
+  text.remove_prefix(end - text.data());
+  return number;
+}
+
+} // namespace
+
+std::vector<int> parse_frames(std::string_view text)
+{
+  std::set<int> frames;
+  for (const auto piece : std::views::split(text, ',')) {
+    std::string_view rest = trim(std::string_view(piece));
+    const std::optional<int> first = take_number(rest);
+    const int last = take_number(rest, "-").value_or(first.value_or(0));
+    const int step = take_number(rest, ":").value_or(1);
+    if (!first || !rest.empty() || last < *first || step < 1) {
+      frames.clear();
+      break;
+    }
+    if (*first < -dna::largest_frame || last > dna::largest_frame) {
+      throw UsageError("frames lie between -{0} and {0}", dna::largest_frame);
+    }
+    for (int64_t frame = *first; frame <= last; frame += step) {
+      frames.insert(frames.end(), int(frame));
+    }
+  }
+  if (frames.empty()) {
+    throw UsageError("'{}' is not a range of frames: write 7, 1-48, 1-48:2 or 1,5,10-12", text);
+  }
+  return {frames.begin(), frames.end()};
+}
+
+image::Destination destination_of(const dna::Shot &shot, const Request &request)
+{
+  image::Destination destination{request.output.empty() ? shot.render.output : request.output};
+  if (destination.output.empty()) {
+    throw UsageError("there is no output: give -o, as in -o out/%V/shot.####.exr, or set render.output");
+  }
+  if (request.output.empty()) {
+    destination.output_right = shot.render.output_right;
+  }
+  if (shot.camera() != nullptr) {
+    destination.warp_mesh = shot.camera()->camera.warp_mesh;
+  }
+  return destination;
+}
+
+image::Clip clip_of(const dna::Shot &shot, const Request &request)
+{
+  const dna::Scene &scene = shot.scene;
+  image::Clip clip{.format = format_of(shot),
+                   .eyes = eyes_of(shot),
+                   .frames = request.frames,
+                   .frame_rate = scene.fps,
+                   .name = "the shot"};
+  if (clip.frames.empty()) {
+    if (scene.frame_end < scene.frame_start) {
+      throw UsageError("the shot has no frames: it starts at {} and ends at {}", scene.frame_start,
+                       scene.frame_end);
+    }
+    const Path output = destination_of(shot, request).output;
+    const int last =
+        image::is_movie(output) || image::Pattern(output).has_frame() ? scene.frame_end : scene.frame_start;
+    if (last < scene.frame_end) {
+      inform("Making frame {} only. For frames {} to {}, put #### in the output's name.", last,
+             scene.frame_start, scene.frame_end);
+    }
+    clip.frames.assign_range(std::views::iota(scene.frame_start, last + 1));
+  }
+  if (!shot.world.image.empty()) {
+    clip.inputs.push_back(shot.world.image);
+  }
+  for (const auto &[name, source] : shot.sources) {
+    clip.inputs.append_range(source.files);
+  }
+  return clip;
+}
+
+std::vector<Path> write_frames(const dna::Shot &shot, const image::Destination &destination,
+                               const image::Clip &clip, const MakeFrame &make, const Progress &progress)
+{
+  image::Delivery delivery(destination, shot.output, clip);
+  const int count = int(clip.frames.size());
+  for (int i = 0; i < count; i++) {
+    progress.check();
+    progress.set_status(count == 1 ? fmt::format("Frame {}", clip.frames[i])
+                                   : fmt::format("Frame {} ({} of {})", clip.frames[i], i + 1, count));
+    delivery.write(clip.frames[i], make(clip.frames[i], progress.step(i, count)));
+    progress.step(i, count).set(1.0);
+  }
+  return delivery.finish();
+}
+
+} // namespace horopter::render

@@ -1,0 +1,77 @@
+#include "render/renderer.hh"
+
+#include "image/resample.hh"
+
+namespace horopter::render {
+
+namespace {
+
+image::View view_of(tracer::Picture picture, const tracer::Job &job)
+{
+  image::View view{image::Pixels::adopt(picture.size, std::move(picture.color))};
+  if (picture.eye) {
+    const optics::WindowMask mask = optics::window_mask(job.camera.optics, job.raster, *picture.eye);
+    view.color = mask.is_empty() ? view.color : image::apply_mask(view.color, picture.size, mask);
+  }
+  const auto add = [&](const char *name, auto &pixels) {
+    if (!pixels.empty()) {
+      view.passes[name] = {image::Pixels::adopt(picture.size, std::move(pixels))};
+    }
+  };
+  add(image::pass::depth, picture.depth);
+  add(image::pass::normal, picture.normal);
+  add(image::pass::albedo, picture.albedo);
+  add(image::pass::disparity, picture.disparity);
+  return view;
+}
+
+image::Image image_of(tracer::Pictures pictures, const tracer::Job &job, image::Format format)
+{
+  format.size = pictures.front().size;
+  const std::optional<optics::Eye> eye = pictures.front().eye;
+  image::View first = view_of(std::move(pictures.front()), job);
+  image::Image image =
+      pictures.size() == 1
+          ? image::Image(format, std::move(first), eye)
+          : image::Image(format, optics::PerEye{std::move(first), view_of(std::move(pictures.back()), job)});
+  image.source = "the render";
+  return image;
+}
+
+} // namespace
+
+image::Image Renderer::trace(const kernel::Snapshot &snapshot, bool passes, const Progress &progress,
+                             const ShowPartial &show)
+{
+  tracer::Job job = snapshot.job();
+  job.passes = job.passes || passes;
+  const image::Format format = format_of(snapshot.shot);
+  tracer::ShowPartial show_pictures;
+  if (show) {
+    show_pictures = [&](tracer::Pictures pictures) { show(image_of(std::move(pictures), job, format)); };
+  }
+  tracer.set_scene(snapshot.scene, progress.part(0.0, 0.0));
+  return image_of(tracer.render(job, progress, show_pictures), job, format);
+}
+
+image::Image Renderer::render(const dna::Shot &shot, int frame, const Progress &progress,
+                              const ShowPartial &show)
+{
+  return trace(evaluator.evaluate(shot, frame), false, progress, show);
+}
+
+image::Format format_of(const dna::Shot &shot)
+{
+  const optics::Raster &raster = shot.render.raster;
+  return {.size = raster.size,
+          .pixel_aspect = raster.pixel_aspect.x / raster.pixel_aspect.y,
+          .lens = shot.camera() != nullptr ? image::lens_of(shot.camera()->camera, raster) : image::Lens()};
+}
+
+image::Eyes eyes_of(const dna::Shot &shot)
+{
+  constexpr std::array by_views{image::Eyes::Mono, image::Eyes::Left, image::Eyes::Right, image::Eyes::Both};
+  return by_views[size_t(shot.views())];
+}
+
+} // namespace horopter::render
