@@ -1,0 +1,10 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cc)
+add_executable(horopter ${sources})
+target_include_directories(horopter PRIVATE src)
+target_link_libraries(horopter PRIVATE horopter_operators CLI11::CLI11)
+set_property(SOURCE src/command_line.cc PROPERTY COMPILE_DEFINITIONS HOROPTER_VERSION="${PROJECT_VERSION}")
+# It runs once, and takes far longer to optimise than to run.
+set_source_files_properties(src/command_line.cc PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+horopter_use_precompiled(horopter precompiled)

@@ -1,0 +1,63 @@
+#include "shot_options.hh"
+
+#include "base/log.hh"
+
+namespace horopter::creator {
+
+std::vector<Option> shot_options(std::vector<Option> more)
+{
+  more.insert(more.begin(),
+              {{"--set", "PATH=VALUE",
+                "Sets a property, as in camera.lens=35; PATH@FRAME=VALUE sets a keyframe. Repeats", true},
+               {"--clip", "NAME", "The animation of the scene files to play"}});
+  return more;
+}
+
+std::vector<Option> picture_options(std::vector<Option> more)
+{
+  more.insert(
+      more.begin(),
+      {{"-o,--output", "OUT", "A picture or movie. %V is left or right, %v is l or r, and #### is the frame"},
+       {"--frames", "RANGE", "As in 7, 1-48, 1-48:2 or 1,5,10-12"},
+       {"--to", "MODE", "Both eyes in one picture: anaglyph, side-by-side, top-bottom, interlace and others"},
+       {"--size", "WxH", "The size of one eye's picture"},
+       {"--warp", "MESH", "A warp mesh to draw the pictures through"}});
+  return shot_options(std::move(more));
+}
+
+operators::ShotInputs shot_inputs(const Arguments &arguments)
+{
+  operators::ShotInputs inputs{arguments.inputs, arguments.values("--set"), arguments.value("--clip")};
+  for (const auto &[option, path] :
+       {std::pair("--to", "output.display.mode"), std::pair("--size", "render.resolution"),
+        std::pair("--warp", "camera.dome.warp_mesh")}) {
+    if (arguments.has(option)) {
+      inputs.assignments.push_back(fmt::format("{}={}", path, arguments.value(option)));
+    }
+  }
+  return inputs;
+}
+
+dna::Shot open_shot(const Arguments &arguments, render::Renderer &renderer, const Progress &progress)
+{
+  return operators::open_shot(shot_inputs(arguments), renderer, progress.part(0.0, 0.0));
+}
+
+render::Request request_of(const Arguments &arguments)
+{
+  return {.output = arguments.value("--output"),
+          .frames = arguments.has("--frames") ? render::parse_frames(arguments.value("--frames"))
+                                              : std::vector<int>()};
+}
+
+void report_files(const std::vector<Path> &files)
+{
+  if (files.size() > 2) {
+    inform("Wrote {} files, from {} to {}", files.size(), files.front(), files.back());
+  }
+  else if (!files.empty()) {
+    inform("Wrote {}{}", files.front(), files.size() == 2 ? fmt::format(" and {}", files.back()) : "");
+  }
+}
+
+} // namespace horopter::creator

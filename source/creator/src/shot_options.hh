@@ -1,0 +1,31 @@
+#pragma once
+
+#include "operators/open.hh"
+#include "render/frames.hh"
+
+#include "verb.hh"
+
+// What the verbs that take shots and scenes have in common.
+
+namespace horopter::creator {
+
+inline constexpr const char *shot_inputs_help = "Scene files, and at most one shot that they are added to";
+
+/// --set and --clip, then `more`.
+std::vector<Option> shot_options(std::vector<Option> more = {});
+
+/// shot_options(), with -o, --frames, --to, --size and --warp, then `more`.
+std::vector<Option> picture_options(std::vector<Option> more = {});
+
+/// With --to, --size and --warp as assignments.
+operators::ShotInputs shot_inputs(const Arguments &arguments);
+
+/// Opens shot_inputs(). It shows what it is doing, but leaves the whole bar to the work that follows.
+dna::Shot open_shot(const Arguments &arguments, render::Renderer &renderer, const Progress &progress);
+
+render::Request request_of(const Arguments &arguments);
+
+/// Says where the files are.
+void report_files(const std::vector<Path> &files);
+
+} // namespace horopter::creator

@@ -1,0 +1,36 @@
+#include "operators/info.hh"
+
+#include "shot_options.hh"
+
+namespace horopter::creator {
+
+namespace {
+
+int run(const Arguments &arguments, const Progress &progress)
+{
+  if (arguments.has("--properties")) {
+    print(operators::property_reference());
+    return 0;
+  }
+  if (arguments.inputs.empty()) {
+    throw UsageError("give a file. See `horopter info --help`");
+  }
+  render::Renderer renderer;
+  const dna::Shot shot = open_shot(arguments, renderer, progress);
+  print(arguments.has("--json") ? operators::shot_info(shot).dump() + "\n" : operators::shot_summary(shot));
+  return 0;
+}
+
+const Registration registration({.name = "info",
+                                 .summary = "Say what a file holds",
+                                 .example = "horopter info room.glb --json",
+                                 .inputs = "A shot, scenes or pictures",
+                                 .needs_inputs = false,
+                                 .options = shot_options({{"--json", "", "All of it, for programs"},
+                                                          {"--properties", "",
+                                                           "List every property that --set takes, instead"}}),
+                                 .run = run});
+
+} // namespace
+
+} // namespace horopter::creator

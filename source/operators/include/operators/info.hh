@@ -1,0 +1,17 @@
+#pragma once
+
+#include "dna/shot.hh"
+#include "rna/json.hh"
+
+namespace horopter::operators {
+
+/// What a shot holds: its settings, its active camera in world space, and its contents.
+rna::Json shot_info(const dna::Shot &shot);
+
+/// The gist of shot_info(), for people.
+std::string shot_summary(const dna::Shot &shot);
+
+/// The reference manual of all properties, in Markdown.
+std::string property_reference();
+
+} // namespace horopter::operators

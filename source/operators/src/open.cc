@@ -1,0 +1,154 @@
+#include "operators/open.hh"
+
+#include "base/files.hh"
+#include "io/shot_file.hh"
+#include "kernel/objects.hh"
+#include "operators/add.hh"
+
+#include "defaults.hh"
+
+namespace horopter::operators {
+
+namespace {
+
+using kernel::Assignment;
+
+io::ShotFile read_inputs(const ShotInputs &inputs, const Progress &progress)
+{
+  std::vector<Path> files = inputs.files;
+  if (std::ranges::stable_partition(files, io::is_shot).begin() - files.begin() > 1) {
+    throw UsageError("{} and {} are both shots: give one shot, and any number of scenes", files[0], files[1]);
+  }
+  io::ShotFile file;
+  for (size_t i = 0; i < files.size(); i++) {
+    const Progress step = progress.step(int(i), int(files.size()));
+    progress.set_status(fmt::format("Reading {}", files[i].filename()));
+    if (io::is_shot(files[i])) {
+      file = io::read_shot(files[i], step);
+    }
+    else {
+      file.given.merge(io::add_source(file.shot, io::read_scene(files[i], inputs.clip, step)));
+    }
+  }
+  return file;
+}
+
+bool is_camera_type(const Assignment &assignment)
+{
+  return assignment.path.ends_with("camera.type");
+}
+
+/// What decides the meaning of other paths comes first. Otherwise the order stays, so the last one wins.
+int rank(const Assignment &assignment)
+{
+  const std::string &path = assignment.path;
+  return path.starts_with("sources.") ? 0
+         : path == "scene.camera"     ? 1
+         : path.starts_with("scene.") ? 2
+         : path.ends_with(".type")    ? 3
+                                      : 4;
+}
+
+/// Where only a distance is given, a panorama converges at it. Where neither it nor a mode is, it does not.
+void settle_panoramas(dna::Shot &shot, const io::Given &given)
+{
+  for (int i = 0; i < shot.objects.size(); i++) {
+    const std::string stereo = fmt::format("objects.{}.camera.stereo.", shot.objects.name(i));
+    const bool typed = given.contains(fmt::format("objects.{}.camera.type", shot.objects.name(i)));
+    if (typed && shot.objects[i].camera.is_panoramic() && !given.contains(stereo + "convergence_mode")) {
+      kernel::set(shot, stereo + "convergence_mode",
+                  std::string(given.contains(stereo + "convergence_distance") ? "offaxis" : "parallel"));
+    }
+  }
+}
+
+/// Returns the paths that were given.
+io::Given assign_all(dna::Shot &shot, std::vector<Assignment> assignments, const Progress &progress)
+{
+  std::ranges::stable_sort(assignments, {}, rank);
+  io::Given given;
+  for (const Assignment &assignment : assignments) {
+    kernel::assign(shot, assignment);
+    given.insert(kernel::full_path(shot, assignment.path));
+    if (rank(assignment) == 0 && io::has_stale_sources(shot)) {
+      shot = io::reload_sources(shot, progress);
+    }
+  }
+  return given;
+}
+
+/// Without a range of its own, the shot lasts until its last keyframe.
+void cover_keyframes(dna::Shot &shot, const io::Given &given)
+{
+  for (const auto &[path, curve] : shot.animation.curves()) {
+    if (!given.contains("scene.frame_end") && given.contains(path)) {
+      shot.scene.frame_end = std::max(shot.scene.frame_end, int(std::ceil(curve->back().frame)));
+    }
+  }
+  if (!given.contains("scene.frame_end")) {
+    shot.scene.frame_end = std::max(shot.scene.frame_end, shot.scene.frame_start);
+  }
+}
+
+} // namespace
+
+dna::Shot open_shot(const ShotInputs &inputs, render::Renderer &renderer, const Progress &progress)
+{
+  std::vector<Assignment> assignments;
+  std::ranges::transform(inputs.assignments, std::back_inserter(assignments), Assignment::parse);
+  auto [shot, given, camera_settings] = read_inputs(inputs, progress.part(0.0, 0.8));
+
+  const bool needs_camera = shot.camera() == nullptr;
+  if (needs_camera) {
+    add_camera(shot, {});
+  }
+  given.merge(assign_all(shot, camera_settings, progress));
+  settle_panoramas(shot, given);
+  const io::Given assigned = assign_all(shot, assignments, progress.part(0.8, 0.8));
+  if (std::ranges::any_of(assignments, is_camera_type)) {
+    settle_panoramas(shot, assigned);
+  }
+  given.insert_range(assigned);
+  cover_keyframes(shot, given);
+  if (!shot.world.image.empty()) {
+    require_readable(shot.world.image);
+  }
+
+  progress.set_status("Measuring depth");
+  give_default_light(shot, given);
+  if (needs_camera && shot.camera() != nullptr) {
+    frame_scene(shot, given, renderer.evaluator);
+  }
+  give_default_rigs(shot, given, renderer, progress.part(0.8, 0.8));
+  progress.set(1.0);
+  return shot;
+}
+
+dna::Shot import_scene(dna::Shot shot, const Path &path, const Progress &progress)
+{
+  const dna::Shot before = shot;
+  io::Given given = io::add_source(shot, io::read_scene(path, {}, progress.part(0.0, 0.8)));
+  for (const std::string &name : before.objects.names()) {
+    given.insert(fmt::format("objects.{}.camera.stereo.interocular_distance", name));
+  }
+  render::Renderer renderer;
+  if (before.objects.empty() && before.world.color == dna::World().color && before.world.image.empty()) {
+    give_default_light(shot, given);
+  }
+  if (shot.camera() == nullptr) {
+    add_camera(shot, {});
+    frame_scene(shot, given, renderer.evaluator);
+  }
+  give_default_rigs(shot, given, renderer, progress.part(0.8, 0.8));
+  return shot;
+}
+
+void save_shot(const dna::Shot &shot, const Path &path)
+{
+  if (!io::is_shot(path)) {
+    throw UsageError("a shot's name ends in .hshot, and {} does not", path);
+  }
+  io::write_shot(shot, path);
+}
+
+} // namespace horopter::operators
