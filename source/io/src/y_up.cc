@@ -34,11 +34,11 @@ struct Turn {
 
   void apply(dna::Motion &motion) const
   {
-    for (const auto &[track, change] :
-         {std::pair(&motion.location, &Turn::location), std::pair(&motion.scale, &Turn::scale)}) {
+    for (dna::Track *track : {&motion.location, &motion.scale}) {
       for (size_t i = 0; i < track->values.size(); i += 3) {
-        float *v = &track->values[i];
-        std::copy_n((this->*change)({v[0], v[1], v[2]}).getValue(), 3, v);
+        const float3 v(track->values[i], track->values[i + 1], track->values[i + 2]);
+        const float3 turned = track == &motion.scale ? scale(v) : location(v);
+        std::ranges::copy(std::array{turned.x, turned.y, turned.z}, &track->values[i]);
       }
     }
     for (size_t i = 0; i < motion.rotation.values.size(); i += 4) {

@@ -68,11 +68,12 @@ std::string unpack_meshopt(const Json &packing, std::string_view packed)
     throw Error("a meshopt buffer cannot hold {} items of {} bytes", count, stride);
   }
   std::string bytes(count * stride, '\0');
-  const auto decode = mode == "ATTRIBUTES"  ? meshopt_decodeVertexBuffer
-                      : mode == "TRIANGLES" ? meshopt_decodeIndexBuffer
-                                            : meshopt_decodeIndexSequence;
-  if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char *>(packed.data()),
-             packed.size()) != 0) {
+  const auto *const from = reinterpret_cast<const unsigned char *>(packed.data());
+  const int failure =
+      mode == "ATTRIBUTES"  ? meshopt_decodeVertexBuffer(bytes.data(), count, stride, from, packed.size())
+      : mode == "TRIANGLES" ? meshopt_decodeIndexBuffer(bytes.data(), count, stride, from, packed.size())
+                            : meshopt_decodeIndexSequence(bytes.data(), count, stride, from, packed.size());
+  if (failure != 0) {
     throw Error("a meshopt buffer is damaged");
   }
   const std::map<std::string, void (*)(void *, size_t, size_t)> filters{
