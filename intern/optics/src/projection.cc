@@ -168,6 +168,19 @@ std::optional<float2> Projection::pixel(const float3 &direction) const
   }
 }
 
+float2 Projection::confine(float2 pixel, float2 anchor) const
+{
+  if (type_ == CameraType::CubeMap) {
+    const float2 corner = center_ - scale_ * float2(3.0f, 2.0f);
+    for (int axis = 0; axis < 2; axis++) {
+      const float side = 2.0f * scale_[axis];
+      const float start = corner[axis] + side * std::floor((anchor[axis] - corner[axis]) / side);
+      pixel[axis] = std::clamp(pixel[axis], start + 1e-5f * side, start + (1.0f - 1e-5f) * side);
+    }
+  }
+  return pixel;
+}
+
 float Projection::pixel_solid_angle(const float3 &direction) const
 {
   const float3 d = tilted(direction, -1.0f);

@@ -27,6 +27,9 @@ public:
   /// The solid angle of a pixel that looks along this unit vector.
   float pixel_solid_angle(const float3 &direction) const;
 
+  /// The position nearest to `pixel` in the same unbroken part of the picture as `anchor`: a cube map's cell.
+  float2 confine(float2 pixel, float2 anchor) const;
+
   CameraType type() const { return type_; }
   int2 size() const { return size_; }
   /// Where the axis meets the picture, and the pixels in a unit of the projection: the focal length, a

@@ -1,0 +1,210 @@
+#include "integrator/guide.hh"
+
+#include "base/parallel.hh"
+#include "tune.hh"
+
+#include <numeric>
+
+namespace horopter::tracer {
+
+namespace {
+
+constexpr int bins = DirectionTable::bins;
+constexpr int deepest = 40;
+/// A cell whose normals vary more than this is split by normal before it is split by position.
+TUNE(mixed_normals, 0.06f);
+/// How many of its own findings it takes for a cell to count as much as its parent.
+TUNE(sky_prior, 1.0f);
+TUNE(onward_prior, 30.0f);
+TUNE(level_prior, 40.0f);
+TUNE(sky_floor, 0.0005f);
+TUNE(sky_gamma, 0.7f);
+TUNE(onward_gamma, 1.0f);
+
+} // namespace
+
+/// A node's estimate, from its own findings and its parent's estimate.
+struct Guide::Belief {
+  DirectionTable::Weights sky_seen, onward;
+  std::array<float, source_count> means, squares;
+  float onward_count;
+};
+
+Guide::Guide(const Sky &sky) : sky_(sky)
+{
+  divide({}, 1);
+}
+
+void Guide::divide(std::vector<Site> sites, int cells)
+{
+  nodes_.assign(1, {});
+  node_of_cell_.clear();
+  split(0, sites.data(), sites.data() + sites.size(), std::max<size_t>(3 * sites.size() / (2 * cells), 8), 0);
+  Cell blank;
+  blank.sky.assign(sky_.bin_power());
+  blank.onward.assign(bin_solid_angles());
+  cells_.assign(node_of_cell_.size(), blank);
+  tallies_.assign(nodes_.size(), {});
+}
+
+void Guide::split(int node, Site *first, Site *last, size_t cell_size, int depth)
+{
+  const size_t count = last - first;
+  Site *middle = first;
+  if (count > cell_size && depth < deepest) {
+    std::array<double, 6> means{}, variances{};
+    for (const Site *site = first; site != last; site++) {
+      for (int axis = 0; axis < 6; axis++) {
+        const double offset = (*site)[axis] - (*first)[axis];
+        means[axis] += offset;
+        variances[axis] += square(offset);
+      }
+    }
+    for (int axis = 0; axis < 6; axis++) {
+      means[axis] /= double(count);
+      variances[axis] = variances[axis] / double(count) - square(means[axis]);
+    }
+    const double *widest = std::max_element(variances.begin() + 3, variances.end());
+    if (*widest < mixed_normals) {
+      widest = std::max_element(variances.begin(), variances.begin() + 3);
+    }
+    const int axis = int(widest - variances.begin());
+    const float split = float((*first)[axis] + means[axis]);
+    middle = std::partition(first, last, [&](const Site &site) { return site[axis] < split; });
+    nodes_[node] = {split, axis, int(nodes_.size())};
+  }
+  if (middle == first || middle == last) {
+    nodes_[node] = {.next = int(node_of_cell_.size())};
+    node_of_cell_.push_back(node);
+    return;
+  }
+  const int children = int(nodes_.size());
+  nodes_.resize(children + 2);
+  split(children, first, middle, cell_size, depth + 1);
+  split(children + 1, middle, last, cell_size, depth + 1);
+}
+
+void Guide::Tally::add(const Finding &finding)
+{
+  for (int ray = 0; ray < 2; ray++) {
+    if (finding.sky_seen[ray] >= 0.0f) {
+      sky_tries[finding.bins[ray]] += 1.0f;
+      sky_seen[finding.bins[ray]] += finding.sky_seen[ray];
+    }
+  }
+  for (int source = 0; source < source_count; source++) {
+    if (const float light = finding.light[source]; light >= 0.0f && light < 1e15f) {
+      tries[source] += 1.0f;
+      sums[source] += light;
+      squares[source] += square(light);
+      if (source == FromOnward && finding.sky_seen[1] >= 0.0f) {
+        onward[finding.bins[1]] += light;
+      }
+    }
+  }
+}
+
+void Guide::Tally::add(const Tally &other)
+{
+  const auto accumulate = [&](auto member) {
+    for (size_t i = 0; i < (this->*member).size(); i++) {
+      (this->*member)[i] += (other.*member)[i];
+    }
+  };
+  for (const auto member : {&Tally::sky_tries, &Tally::sky_seen, &Tally::onward}) {
+    accumulate(member);
+  }
+  for (const auto member : {&Tally::tries, &Tally::sums, &Tally::squares}) {
+    accumulate(member);
+  }
+}
+
+void Guide::learn(const std::vector<std::vector<Finding>> &findings)
+{
+  const int parts = std::min(thread_count(), 4);
+  parallel_for(parts, [&](int part) {
+    const int first = int(cells_.size()) * part / parts;
+    const int last = int(cells_.size()) * (part + 1) / parts;
+    for (const std::vector<Finding> &list : findings) {
+      for (const Finding &finding : list) {
+        if (finding.cell >= first && finding.cell < last) {
+          tallies_[node_of_cell_[finding.cell]].add(finding);
+        }
+      }
+    }
+  });
+  for (int node = int(nodes_.size()) - 1; node >= 0; node--) {
+    if (nodes_[node].axis >= 0) {
+      tallies_[node] = tallies_[nodes_[node].next];
+      tallies_[node].add(tallies_[nodes_[node].next + 1]);
+    }
+  }
+
+  Belief blank{.onward = bin_solid_angles()};
+  blank.sky_seen.fill(0.25f);
+  for (float &share : blank.onward) {
+    share /= 4.0f * pi;
+  }
+  level_ = 0.0f;
+  for (int source = 0; source < source_count; source++) {
+    const float tries = std::max(tallies_[0].tries[source], 1.0f);
+    level_ += blank.means[source] = tallies_[0].sums[source] / tries;
+    blank.squares[source] = tallies_[0].squares[source] / tries;
+  }
+  settle(0, blank);
+}
+
+void Guide::settle(int node, const Belief &parent)
+{
+  const Tally &tally = tallies_[node];
+  Belief belief;
+  const float onward_sum = std::reduce(tally.onward.begin(), tally.onward.end());
+  // A few bright paths tell less than many even ones.
+  const float onward_count =
+      onward_sum > 1e-15f ? square(onward_sum) / (tally.squares[FromOnward] + 1e-30f) : 0.0f;
+  const float own_share = onward_count / (onward_count + onward_prior);
+  const float own_scale = own_share / (onward_sum + 1e-30f);
+  belief.onward_count = onward_count;
+  for (int bin = 0; bin < bins; bin++) {
+    belief.sky_seen[bin] =
+        (tally.sky_seen[bin] + sky_prior * parent.sky_seen[bin]) / (tally.sky_tries[bin] + sky_prior);
+    belief.onward[bin] = tally.onward[bin] * own_scale + parent.onward[bin] * (1.0f - own_share);
+  }
+  for (int source = 0; source < source_count; source++) {
+    const float count = tally.tries[source] + level_prior;
+    belief.means[source] = (tally.sums[source] + level_prior * parent.means[source]) / count;
+    belief.squares[source] = (tally.squares[source] + level_prior * parent.squares[source]) / count;
+  }
+
+  if (nodes_[node].axis >= 0) {
+    const auto settle_child = [&](int child) { settle(nodes_[node].next + child, belief); };
+    if (node < 16) {
+      parallel_for(2, settle_child);
+    }
+    else {
+      settle_child(0);
+      settle_child(1);
+    }
+    return;
+  }
+  Cell &cell = cells_[nodes_[node].next];
+  DirectionTable::Weights weights;
+  float openness = 0.0f;
+  for (int bin = 0; bin < bins; bin++) {
+    weights[bin] = sky_.bin_power()[bin] * std::pow(belief.sky_seen[bin] + sky_floor, sky_gamma);
+    openness += belief.sky_seen[bin] * bin_solid_angles()[bin] / pi;
+  }
+  cell.sky.assign(weights);
+  for (int bin = 0; bin < bins; bin++) {
+    weights[bin] = std::pow(belief.onward[bin], onward_gamma);
+  }
+  cell.onward.assign(weights);
+  cell.needs_sky_rays = !sky_.is_uniform() || openness < 0.6f;
+  cell.trust =
+      tally.tries[FromOnward] / (tally.tries[FromOnward] + 50.0f) * (cell.needs_sky_rays || sky_.is_black());
+  cell.level = std::reduce(belief.means.begin(), belief.means.end());
+  std::ranges::transform(belief.squares, cell.spread.begin(),
+                         [](float mean_square) { return std::sqrt(mean_square); });
+}
+
+} // namespace horopter::tracer

@@ -1,0 +1,123 @@
+#pragma once
+
+#include "integrator/guide.hh"
+#include "integrator/stage.hh"
+#include "integrator/vertex.hh"
+#include "sampling/sobol.hh"
+#include "tracer/tracer.hh"
+
+namespace horopter::tracer {
+
+/// The light that a path brings to each eye that sees its first vertex.
+struct Gathered {
+  /// By shadow rays from that vertex.
+  PerViewer<float3> direct{float3(0.0f), float3(0.0f)};
+  /// By the rest of the path, over that eye's own density for the path's first direction.
+  PerViewer<float3> onward{float3(0.0f), float3(0.0f)};
+  /// Those densities. The other eye's is zero where it could not have drawn the direction.
+  PerViewer<float> density{1.0f, 0.0f};
+  /// Of the first surface that is not a mirror or clear glass, for the denoiser.
+  float3 albedo{1.0f};
+  float3 normal{0.0f};
+};
+
+/// A point in fog, drawn for the light of one lamp.
+struct Shaft {
+  int lamp;
+  float distance;
+};
+
+/// What a thread's paths tell the guide. Either may be null.
+struct Notebook {
+  std::vector<Site> *sites = nullptr;
+  std::vector<Finding> *findings = nullptr;
+};
+
+/// Follows paths on from their first scattering point. One for each thread.
+class PathTracer {
+public:
+  PathTracer(const Stage &stage, const Guide &guide, const Settings &settings);
+
+  void begin(const Sampler &sampler, float time, Notebook notebook = {});
+  /// `weights` is what each eye's ray carries on reaching the vertex.
+  Gathered gather(const Vertex &first, const PerViewer<float3> &weights, Beam beam);
+
+  std::optional<Shaft> draw_shaft(const Medium &medium, float2 u) const;
+  /// Takes the shaft's lamp, and the distance of its point along this medium's ray.
+  float shaft_density(const Medium &medium, Shaft shaft) const;
+  /// The vertex's viewers look into their own media.
+  PerViewer<float3> light_shaft(const Vertex &vertex, int lamp, PerViewer<float> densities, float2 u);
+
+  Random &random() { return random_; }
+
+private:
+  enum Decision { SkyRay, SunRay, LampRay, Scatter, Fog, ShaftPoint, decisions_per_step };
+  /// A vertex whose onward light is still coming in.
+  struct OpenFinding {
+    size_t index;
+    float light_before;
+    float scale;
+  };
+  struct Shadowed {
+    PerViewer<float3> light{float3(0.0f), float3(0.0f)};
+    /// The mean transmittance; negative if no ray was traced.
+    float visibility = -1.0f;
+  };
+
+  float4 draw(Decision decision) const { return sampler_.get(2 + step_ * decisions_per_step + decision); }
+  float3 clamped(const float3 &light, int scatterings) const;
+  /// Adds light that the ray meets. A shadow ray from the last vertex would have drawn it with `light_pdf`.
+  void receive(const float3 &radiance, float light_pdf);
+
+  bool visit(const Vertex &vertex);
+  void light_directly(const Vertex &vertex, const Guide::Cell &cell, float worth, Finding &finding);
+  Shadowed shadow(const Vertex &vertex, const LightSample &sample, PerViewer<float> shares, float u_roulette);
+  float equiangular_share(const Viewer &viewer, int lamp) const;
+  float chance_to_try(const Guide::Cell &cell, Source source, float worth) const;
+  bool scatter(const Vertex &vertex, const Guide::Cell *cell, float worth, Finding &finding);
+
+  bool advance(Vertex &vertex);
+  void meet_lamps(const Ray &segment);
+  void meet_sky();
+  void add_own_shaft();
+  void carry(const float3 &factor);
+
+  const Stage &stage_;
+  const Guide &guide_;
+  const Settings &settings_;
+  Medium medium_;
+  Medium shadow_medium_;
+  std::vector<OpenFinding> open_findings_;
+
+  Sampler sampler_;
+  Random random_;
+  float time_ = 0.0f;
+  Notebook notebook_;
+
+  Gathered gathered_;
+  int viewer_count_ = 1;
+  PerViewer<float3> weights_;
+  Ray ray_;
+  Beam beam_;
+  /// Vertices so far, and those of them that turned the path.
+  int step_ = 0;
+  int scatterings_ = 0;
+  /// About how bright the pixel is; zero while that is not known.
+  float pixel_level_ = 0.0f;
+  /// Whether the path has met only mirrors and clear glass.
+  bool is_sharp_ = true;
+
+  /// Of the last vertex that turned the path, to weigh light that the ray meets against its shadow rays.
+  struct Last {
+    PerViewer<float> pdfs{infinity, infinity};
+    Receiver receiver;
+    const Guide::Cell *cell = nullptr;
+    float sky_chance = 0.0f;
+    float cosine = 0.0f;
+    /// Index of its finding, or -1.
+    int finding = -1;
+  } last_;
+  float sky_chance_ = 0.0f;
+};
+
+} // namespace horopter::tracer

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "sampling/random.hh"
+
+#include <array>
+
+namespace horopter::tracer {
+
+/// One sample of a pixel's sequence: four dimensions of Sobol's, shuffled and Owen-scrambled anew for each
+/// decision of a path (Burley 2020). The first two dimensions of each are the best stratified.
+class Sampler {
+public:
+  Sampler() = default;
+  Sampler(uint32_t seed, uint32_t index)
+      : seed_(hash(seed, index >> 16)), reversed_index_(reverse_bits(index << 16 >> 16))
+  {
+  }
+
+  /// The same sample of an unrelated sequence.
+  Sampler branch(uint32_t name) const
+  {
+    Sampler other = *this;
+    other.seed_ = hash(seed_, name);
+    return other;
+  }
+
+  Random white_noise(uint32_t name = 0) const { return {seed_, reversed_index_ + name}; }
+
+  float4 get(uint32_t decision) const
+  {
+    const uint32_t seed = hash(seed_ + decision * 0x9e3779b9U);
+    const uint32_t shuffled = scramble(reversed_index_, seed);
+    const Lanes point = tables[0][shuffled >> 24] ^ tables[1][(shuffled >> 16) & 255];
+    Lanes seeds = Lanes{0x85ebca6bU, 0xc2b2ae35U, 0x27d4eb2fU, 0x165667b1U} * seed;
+    seeds ^= seeds >> 15;
+    const auto unit =
+        __builtin_convertvector(SignedLanes(reverse_bits(scramble(point, seeds)) >> 8), Floats) * 0x1p-24f;
+    return {unit[0], unit[1], unit[2], unit[3]};
+  }
+
+  template<typename T> static constexpr T reverse_bits(T x)
+  {
+    x = (x << 16) | (x >> 16);
+    x = ((x & 0x00ff00ffU) << 8) | ((x >> 8) & 0x00ff00ffU);
+    x = ((x & 0x0f0f0f0fU) << 4) | ((x >> 4) & 0x0f0f0f0fU);
+    x = ((x & 0x33333333U) << 2) | ((x >> 2) & 0x33333333U);
+    return ((x & 0x55555555U) << 1) | ((x >> 1) & 0x55555555U);
+  }
+
+  using Lanes = uint32_t __attribute__((vector_size(16)));
+  /// Bit-reversed points for the low and the high byte of an index, each looked up bit-reversed.
+  using Tables = std::array<std::array<Lanes, 256>, 2>;
+
+private:
+  using SignedLanes = int32_t __attribute__((vector_size(16)));
+  using Floats = float __attribute__((vector_size(16)));
+
+  /// Each bit is flipped by a hash of those below it, which is Owen's scramble of the reversed number.
+  template<typename T> static T scramble(T x, T seed)
+  {
+    x ^= x * 0x3d20adeaU;
+    x += seed;
+    x *= (seed >> 16) | 1U;
+    x ^= x * 0x05526c56U;
+    return x ^ (x * 0x53a22864U);
+  }
+
+  static const Tables tables;
+
+  uint32_t seed_ = 0;
+  uint32_t reversed_index_ = 0;
+};
+
+} // namespace horopter::tracer

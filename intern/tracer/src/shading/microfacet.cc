@@ -1,0 +1,72 @@
+#include "shading/microfacet.hh"
+
+#include "sampling/sobol.hh"
+
+namespace horopter::tracer {
+
+namespace {
+
+/// A function of roughness and of the eye's cosine, integrated over the light's direction once.
+template<typename T> class AlbedoTable {
+public:
+  template<typename Integrand> explicit AlbedoTable(Integrand integrand)
+  {
+    constexpr int samples = 256;
+    for (int i = 0; i < side * side; i++) {
+      const float cosine = std::max(square(float(i % side) / (side - 1)), 1e-3f);
+      const float3 toward_eye(safe_sqrt(1.0f - square(cosine)), 0.0f, cosine);
+      values_[i] = T(0.0f);
+      for (int sample = 0; sample < samples; sample++) {
+        const float2 u((sample + 0.5f) / samples,
+                       Sampler::reverse_bits(uint32_t(sample)) * 0x1p-32f + 0.5f / samples);
+        values_[i] += integrand(float(i / side) / (side - 1), toward_eye, u) * (1.0f / samples);
+      }
+    }
+  }
+
+  T at(float roughness, float cosine) const
+  {
+    const float x = std::min(std::sqrt(cosine), 0.9999f) * (side - 1);
+    const float y = std::min(roughness, 0.9999f) * (side - 1);
+    const T *corner = &values_[int(y) * side + int(x)];
+    const float across = x - int(x);
+    return mix(mix(corner[0], corner[1], across), mix(corner[side], corner[side + 1], across), y - int(y));
+  }
+
+private:
+  static constexpr int side = 24;
+  std::array<T, side * side> values_;
+};
+
+} // namespace
+
+float sheen_response(float roughness, float eye_cosine, float light_cosine, float facet_cosine)
+{
+  const float sharpness = 1.0f / square(std::max(roughness, 0.1f));
+  const float facets = (2.0f + sharpness) *
+                       std::pow(std::max(1.0f - square(facet_cosine), 0.0f), 0.5f * sharpness) / (2.0f * pi);
+  return facets * light_cosine / (4.0f * (light_cosine + eye_cosine - light_cosine * eye_cosine));
+}
+
+float sheen_albedo(float roughness, float eye_cosine)
+{
+  static const AlbedoTable<float> table([](float rough, const float3 &toward_eye, float2 u) {
+    const float3 light = sample_cap(u, 1.0f);
+    return 2.0f * pi * sheen_response(rough, toward_eye.z, light.z, normalize(light + toward_eye).z);
+  });
+  return table.at(roughness, eye_cosine);
+}
+
+float2 ggx_albedo(float roughness, float eye_cosine)
+{
+  static const AlbedoTable<float2> table([](float rough, const float3 &toward_eye, float2 u) {
+    const Ggx ggx(rough, {0.0f, 0.0f, 1.0f}, toward_eye);
+    const float3 facet = ggx.sample_facet(toward_eye, u);
+    const float light_cosine = reflect(toward_eye, facet).z;
+    const float rise = schlick_rise(dot(toward_eye, facet));
+    return float2(1.0f - rise, rise) * (light_cosine > 0.0f ? ggx.lit_share(light_cosine) : 0.0f);
+  });
+  return table.at(roughness, eye_cosine);
+}
+
+} // namespace horopter::tracer
