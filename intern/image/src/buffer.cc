@@ -123,5 +123,6 @@ template<typename T> void Buffer<T>::paste(const Buffer &source)
 
 template class Buffer<float>;
 template class Buffer<uint8_t>;
+template class Buffer<uint16_t>;
 
 } // namespace horopter::image

@@ -150,7 +150,9 @@ DisplayRecipe display_recipe(const DisplaySettings &settings, int2 size, float p
       for (const Eye eye : both_eyes) {
         recipe.parts[eye].matrix = anaglyph_matrix(settings.glasses, settings.method, eye);
       }
-      recipe.linear_light = settings.method == AnaglyphMethod::Dubois;
+      // Picking channels comes out the same either way.
+      recipe.linear_light =
+          settings.method == AnaglyphMethod::Dubois || settings.method == AnaglyphMethod::Color;
       break;
     case Interlace:
     case VerticalInterlace:

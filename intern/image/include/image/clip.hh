@@ -4,6 +4,10 @@
 
 namespace horopter::image {
 
+/// Larger pictures are refused.
+inline constexpr int longest_side = 65500;
+inline constexpr int64_t most_pixels = 600'000'000;
+
 /// A run of pictures, described before any of them is read or made.
 struct Clip {
   Format format;
@@ -11,7 +15,7 @@ struct Clip {
   /// In the order that they come.
   std::vector<int> frames = {1};
   double frame_rate = 24.0;
-  /// Of the files that it comes from: 8, 10, 12, 16, or 0 for light that has never been encoded.
+  /// Of the files that it comes from: 8 to 16 for whole numbers, 32 for floats, 0 for half floats or no file.
   int bit_depth = 0;
   /// Every file that it is made from. None of them is ever overwritten.
   std::vector<Path> inputs = {};

@@ -4,6 +4,7 @@
 #include "optics/eye.hh"
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,11 @@ private:
     std::string text = {};
     int digits = 0;
   };
+
+  static std::vector<Piece> parse(const std::string &name);
+  static std::string expand(std::span<const Piece> pieces, int frame, std::optional<optics::Eye> eye);
+  bool has(Piece::Kind kind) const;
+
   /// The pieces of each folder's name, and last of the file's.
   std::vector<std::vector<Piece>> names_;
 };

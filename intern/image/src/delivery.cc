@@ -1,0 +1,267 @@
+#include "image/delivery.hh"
+
+#include "base/log.hh"
+#include "base/parallel.hh"
+#include "frame_queue.hh"
+#include "layout.hh"
+#include "movie/movie.hh"
+#include "output_plan.hh"
+#include "still/still.hh"
+
+namespace horopter::image {
+namespace {
+
+template<typename V> Views<V> only_eye(const Views<V> &picture, Eye eye)
+{
+  return {picture.format, picture.eye(eye), eye};
+}
+
+/// Alpha is kept only where it says something and the file has room for it; otherwise it shows black.
+Samples to_samples(const View &view, int2 size, const OutputPlan &plan)
+{
+  const Pixels color = view.color.over({int2(0), size});
+  const int channels = plan.type->has_alpha && !is_opaque(color) ? 4 : 3;
+  if (plan.is_linear()) {
+    return with_channels(color, channels);
+  }
+  return plan.bit_depth == 8 ? Samples(encode<uint8_t>(color, channels))
+                             : Samples(encode<uint16_t>(color, channels));
+}
+
+Samples to_samples(const Bytes &bytes, int2 size, const OutputPlan &plan)
+{
+  if (plan.bit_depth != 8 || (!plan.type->has_alpha && !is_opaque(bytes))) {
+    return to_samples(View{to_pixels(bytes)}, size, plan);
+  }
+  const bool ignores_alpha = plan.is_movie() || plan.type->kind == FileType::Kind::Jpeg;
+  return plan.type->has_alpha || ignores_alpha ? bytes : with_channels(bytes, 3);
+}
+
+std::vector<Samples> to_samples(const Frame &frame, const OutputPlan &plan)
+{
+  std::vector<Samples> samples;
+  std::visit(
+      [&](const auto &picture) {
+        for (const auto &view : picture.views()) {
+          samples.push_back(to_samples(view, picture.size(), plan));
+        }
+      },
+      frame);
+  return samples;
+}
+
+} // namespace
+
+std::span<const Choice<Codec>> codec_choices()
+{
+  static constexpr auto choices = std::to_array<Choice<Codec>>({
+      {Codec::H264, "h264", "Plays everywhere"},
+      {Codec::H265, "h265", "Smaller, and slower to write"},
+      {Codec::ProRes, "prores", "Large, with 10 bits, for editing"},
+  });
+  return choices;
+}
+
+std::span<const Choice<ExrCompression>> exr_compression_choices()
+{
+  static constexpr auto choices = std::to_array<Choice<ExrCompression>>({
+      {ExrCompression::Zip, "zip", "Lossless and quick"},
+      {ExrCompression::None, "none", "Not compressed"},
+      {ExrCompression::Piz, "piz", "Lossless, and smaller for grainy pictures"},
+      {ExrCompression::Dwaa, "dwaa", "Lossy and much smaller"},
+  });
+  return choices;
+}
+
+struct Delivery::State {
+  OutputSettings settings;
+  Clip clip;
+  /// Of an eye as it is written.
+  Format eye;
+  OutputPlan plan;
+  std::vector<std::unique_ptr<MovieWriter>> movies;
+  std::vector<Path> written;
+  size_t frames_taken = 0;
+  /// Last, so that it stops before the rest goes.
+  FrameQueue queue{std::clamp(thread_count(), 1, most_frames_at_once)};
+
+  State(const Destination &destination, OutputSettings output, Clip pictures)
+      : settings(std::move(output)),
+        clip(std::move(pictures)),
+        eye(clip.format),
+        plan(destination, settings, clip, eye)
+  {
+  }
+
+  void open_movies(const Path &output)
+  {
+    if (!(clip.frame_rate >= 0.01 && clip.frame_rate <= 1000.0)) {
+      throw UsageError("{}: a frame rate of {} is not from 0.01 to 1000", output, clip.frame_rate);
+    }
+    const auto is_jump = [](int frame, int next) { return next != frame + 1; };
+    const bool is_run = std::ranges::adjacent_find(clip.frames, is_jump) == clip.frames.end();
+    if (!clip.sound.empty() && !is_run) {
+      warn("{}: has no sound, because frames of {} are skipped", output, clip.sound);
+    }
+    const MovieSettings movie{.eye = stored_eye(),
+                              .size = plan.layout == DisplayMode::Auto
+                                          ? eye.size
+                                          : display_recipe({plan.layout}, eye.size, eye.pixel_aspect).size,
+                              .layout = plan.layout,
+                              .codec = settings.codec,
+                              .bit_depth = plan.bit_depth,
+                              .quality = settings.quality,
+                              .frame_rate = clip.frame_rate,
+                              .sound = is_run ? clip.sound : Path(),
+                              .first_frame = clip.frames.front() - 1,
+                              .frame_count = int(clip.frames.size())};
+    for (const OutputPlan::Target &target : plan.targets) {
+      movies.push_back(std::make_unique<MovieWriter>(target.path(clip.frames.front()), movie));
+    }
+  }
+
+  /// What the tags say. Frame packing fits the eyes to square pixels, between bars.
+  Format stored_eye() const
+  {
+    return plan.layout == DisplayMode::FramePacking ? Format{.size = eye.size} : eye;
+  }
+
+  /// All that is done to a frame before it is split among its files.
+  Frame prepare(Frame frame) const
+  {
+    if (eyes_of(frame) != clip.eyes || format_of(frame).size != clip.format.size) {
+      const int2 size = format_of(frame).size;
+      throw Error("{}: a frame of {}x{} pixels differs in its size or its eyes from the rest",
+                  plan.targets.front().path(clip.frames.front()), size.x, size.y);
+    }
+    if (settings.display.swap_eyes && clip.eyes == Eyes::Both) {
+      frame = swap_eyes(frame);
+    }
+    const bool is_packed = plan.layout != DisplayMode::Auto;
+    // The standard view only clips, which matters here only if pixels are then mixed.
+    if (auto *image = std::get_if<Image>(&frame);
+        image && !plan.is_linear() && (is_packed || !settings.color.is_plain())) {
+      *image = image->map([&](const View &view) { return View{apply_view(view.color, settings.color)}; });
+    }
+    if (plan.is_linear() || plan.bit_depth > 8) {
+      frame = to_image(frame);
+    }
+    if (!is_packed) {
+      return frame;
+    }
+    const DisplaySettings display{plan.layout, settings.display.glasses, settings.display.method};
+    return std::visit([&](const auto &picture) { return Frame(pack(picture, display)); }, frame);
+  }
+
+  void write_still(const AtomicFile &file, const Frame &frame) const
+  {
+    const StillTags tags{stored_eye(), plan.layout, plan.bit_depth, settings.quality};
+    switch (plan.type->kind) {
+      case FileType::Kind::Exr:
+        write_exr(file, std::get<Image>(frame), tags, settings.exr_compression);
+        break;
+      case FileType::Kind::Png:
+        write_png(file, to_samples(frame, plan).front(), tags);
+        break;
+      case FileType::Kind::Jpeg:
+        write_jpeg(file, to_samples(frame, plan), tags);
+        break;
+      default:
+        write_other(file, to_samples(frame, plan).front(), tags);
+    }
+  }
+
+  /// Returns the step that must wait for earlier frames. A frame's files appear together, or not at all.
+  std::function<void()> encode_frame(int number, const Frame &whole)
+  {
+    const auto files = std::make_shared<std::vector<AtomicFile>>();
+    std::vector<MovieWriter::Picture> pictures(movies.size());
+    for (size_t index = 0; movies.empty() && index < plan.targets.size(); index++) {
+      files->emplace_back(plan.targets[index].path(number));
+    }
+    parallel_for(int(plan.targets.size()), [&](int index) {
+      const std::optional<Eye> wanted = plan.targets[index].eye;
+      const Frame frame =
+          wanted ? std::visit([&](const auto &picture) { return Frame(only_eye(picture, *wanted)); }, whole)
+                 : whole;
+      if (movies.empty()) {
+        write_still((*files)[index], frame);
+      }
+      else {
+        pictures[index] = movies[index]->prepare(to_samples(frame, plan).front());
+      }
+    });
+    return [this, files, pictures] {
+      for (AtomicFile &file : *files) {
+        file.commit();
+        written.push_back(file.target());
+      }
+      for (size_t index = 0; index < movies.size(); index++) {
+        movies[index]->append(pictures[index]);
+      }
+    };
+  }
+};
+
+Delivery::Delivery(const Destination &destination, const OutputSettings &settings, const Clip &clip)
+{
+  if (settings.quality < 1 || settings.quality > 100) {
+    throw UsageError("{}: a quality of {} is not from 1 to 100", destination.output, settings.quality);
+  }
+  view_table(settings.color.view);
+  state_ = std::make_unique<State>(destination, settings, clip);
+  if (state_->plan.is_movie()) {
+    state_->open_movies(destination.output);
+  }
+}
+
+Delivery::~Delivery() = default;
+
+bool Delivery::keeps_passes() const
+{
+  return state_->plan.type->kind == FileType::Kind::Exr && state_->plan.layout == DisplayMode::Auto;
+}
+
+std::vector<Path> Delivery::files(int frame) const
+{
+  const OutputPlan &plan = state_->plan;
+  std::vector<Path> paths(plan.targets.size());
+  std::ranges::transform(plan.targets, paths.begin(), [&](const OutputPlan::Target &target) {
+    return target.path(plan.is_movie() ? state_->clip.frames.front() : frame);
+  });
+  return paths;
+}
+
+void Delivery::write(int frame, Frame picture)
+{
+  write(frame, [picture = std::move(picture)]() mutable { return std::move(picture); });
+}
+
+void Delivery::write(int frame, std::function<Frame()> make)
+{
+  State &s = *state_;
+  if (s.plan.is_movie() &&
+      (s.frames_taken == s.clip.frames.size() || s.clip.frames[s.frames_taken] != frame)) {
+    throw Error("{}: frame {} comes out of order", files(frame).front(), frame);
+  }
+  s.frames_taken++;
+  s.queue.add([&s, frame, make = std::move(make)] { return s.encode_frame(frame, s.prepare(make())); });
+}
+
+std::vector<Path> Delivery::finish()
+{
+  State &s = *state_;
+  s.queue.wait();
+  if (!s.plan.is_movie()) {
+    return s.written;
+  }
+  if (s.frames_taken != s.clip.frames.size()) {
+    throw Error("{}: only {} of its {} frames were made", files(0).front(), s.frames_taken,
+                s.clip.frames.size());
+  }
+  std::ranges::for_each(s.movies, &MovieWriter::finish);
+  std::ranges::for_each(s.movies, &MovieWriter::commit);
+  return files(0);
+}
+
+} // namespace horopter::image

@@ -1,0 +1,86 @@
+#include "image/load.hh"
+
+#include "image/color.hh"
+#include "still/still.hh"
+
+namespace horopter::image {
+namespace {
+
+TexturePicture to_texture(const Bytes &bytes)
+{
+  TexturePicture texture{bytes.size()};
+  texture.pixels.resize(size_t(bytes.size().x) * bytes.size().y);
+  const uint8_t *in = bytes.row(0);
+  const int channels = bytes.channels();
+  for (auto &pixel : texture.pixels) {
+    std::memcpy(pixel.data(), in, pixel.size());
+    pixel[3] |= channels == 3 ? 255 : 0;
+    in += channels;
+  }
+  return texture;
+}
+
+Bytes narrowed(const Samples &samples)
+{
+  if (const auto *words = std::get_if<Words>(&samples)) {
+    Bytes bytes(words->size(), words->channels());
+    std::ranges::transform(words->samples(), bytes.row(0),
+                           [](uint16_t word) { return uint8_t((word + 128) / 257); });
+    return bytes;
+  }
+  const auto *pixels = std::get_if<Pixels>(&samples);
+  return pixels ? to_bytes(*pixels, pixels->size()) : std::get<Bytes>(samples);
+}
+
+/// The first view's display window.
+Pixels load_color(const Path &path)
+{
+  const Image image =
+      is_exr(path) ? read_exr(path, false)
+                   : to_image(to_frame(decode_still(read_file(path), path, Reading::Pixels), "", path));
+  return image.views().front().color.over(image.format.window());
+}
+
+} // namespace
+
+Stored decode_still(std::string_view bytes, const std::string &name, Reading reading)
+{
+  if (bytes.empty()) {
+    fail_as_damaged(name, "it is empty");
+  }
+  if (bytes.starts_with("\x89PNG")) {
+    return decode_png(bytes, name, reading);
+  }
+  if (bytes.starts_with("\xff\xd8")) {
+    return decode_jpeg(bytes, name, reading);
+  }
+  const bool is_webp = bytes.starts_with("RIFF") && bytes.substr(4, 8).ends_with("WEBP");
+  return decode_other(bytes, is_webp ? ".webp" : lowercase_extension(name), name, reading);
+}
+
+TexturePicture load_texture(const Path &path)
+{
+  return is_exr(path) ? to_texture(narrowed(load_color(path))) : decode_texture(read_file(path), path);
+}
+
+TexturePicture decode_texture(std::string_view bytes, const std::string &name)
+{
+  return to_texture(narrowed(decode_still(bytes, name, Reading::Pixels).views.front()));
+}
+
+LightPicture load_light(const Path &path)
+{
+  const Pixels color = load_color(path);
+  LightPicture light{color.size()};
+  light.pixels.resize(size_t(color.size().x) * color.size().y);
+  const float *in = color.row(0);
+  // A sun too bright for half floats is stored as infinite.
+  const auto usable = [](float value) { return value == infinity ? 65504.0f : std::max(0.0f, value); };
+  for (float3 &pixel : light.pixels) {
+    pixel = float3(usable(in[0]), usable(in[1]), usable(in[2]));
+    in += 4;
+  }
+  return light;
+}
+
+} // namespace horopter::image

@@ -1,0 +1,198 @@
+#include "image/resample.hh"
+
+#include "base/parallel.hh"
+#include "filter.hh"
+#include "rows.hh"
+
+#include <numeric>
+
+namespace horopter::image {
+namespace {
+
+/// The source samples that make one sample of the result.
+struct Taps {
+  int first = 0;
+  std::vector<float> weights;
+
+  int end() const { return first + int(weights.size()); }
+};
+
+std::vector<Taps> filter_taps(int from, int to)
+{
+  const double step = double(from) / to;
+  const double width = std::max(step, 1.0);
+  std::vector<Taps> all(to);
+  for (int index = 0; index < to; index++) {
+    Taps &taps = all[index];
+    const double center = (index + 0.5) * step - 0.5;
+    const double reach = from == to ? 0.0 : 2.0 * width - 1e-6;
+    taps.first = std::max(int(std::ceil(center - reach)), 0);
+    for (int at = taps.first; at <= center + reach && at < from; at++) {
+      taps.weights.push_back(catmull_rom(float((at - center) / width)));
+    }
+    const float sum = std::reduce(taps.weights.begin(), taps.weights.end());
+    for (float &weight : taps.weights) {
+      weight /= sum;
+    }
+  }
+  return all;
+}
+
+/// Filters the samples that lie `stride` floats apart. The result stays within their range, so that
+/// highlights get no dark rings and alpha stays at 1.
+template<typename Vector> Vector filter(const float *samples, size_t stride, const Taps &taps)
+{
+  Vector value;
+  std::memcpy(&value, samples, sizeof(value));
+  Vector least = value;
+  Vector most = value;
+  Vector sum{};
+  for (const float weight : taps.weights) {
+    std::memcpy(&value, samples, sizeof(value));
+    samples += stride;
+    sum += value * weight;
+    least = value < least ? value : least;
+    most = value > most ? value : most;
+  }
+  sum = sum > least ? sum : least;
+  return sum < most ? sum : most;
+}
+
+/// Makes `count` floats side by side.
+void filter_run(const float *samples, size_t stride, const Taps &taps, int count, float *out)
+{
+  int index = 0;
+  for (; index + 4 <= count; index += 4) {
+    store_rgba(out + index, filter<Rgba>(samples + index, stride, taps));
+  }
+  for (; index < count; index++) {
+    out[index] = filter<float>(samples + index, stride, taps);
+  }
+}
+
+template<typename T> Buffer<T> resize_buffer(const Buffer<T> &source, int2 size)
+{
+  const Buffer<T> in = source.moved_by(-source.window().origin);
+  if (in.size() == size) {
+    return in;
+  }
+  constexpr bool is_float = std::is_same_v<T, float>;
+  const int channels = is_float ? in.channels() : 4;
+  const int length = size.x * channels;
+  const std::vector<Taps> across = filter_taps(in.size().x, size.x);
+  const std::vector<Taps> down = filter_taps(in.size().y, size.y);
+  Buffer<T> out(size, in.channels());
+
+  constexpr int band = 48;
+  parallel_for((size.y + band - 1) / band, [&](int index) {
+    const int begin = index * band;
+    const int end = std::min(begin + band, size.y);
+    Pixels narrowed(Rect{{0, down[begin].first}, {size.x, down[end - 1].end() - down[begin].first}},
+                    channels);
+    std::vector<float> line(is_float ? 0 : 4 * std::max(size.x, in.size().x));
+    for (int y = narrowed.window().origin.y; y < narrowed.window().end().y; y++) {
+      const float *row = line.data();
+      if constexpr (is_float) {
+        row = in.row(y);
+      }
+      else {
+        decode_row(in.row(y), in.channels(), in.size().x, Values::Linear, line.data());
+      }
+      for (int x = 0; x < size.x; x++) {
+        filter_run(row + across[x].first * channels, channels, across[x], channels, narrowed.at(x, y));
+      }
+    }
+    for (int y = begin; y < end; y++) {
+      if constexpr (is_float) {
+        filter_run(narrowed.row(down[y].first), length, down[y], length, out.row(y));
+      }
+      else {
+        filter_run(narrowed.row(down[y].first), length, down[y], length, line.data());
+        encode_row(line.data(), size.x, Values::Linear, out.channels(), out.row(y));
+      }
+    }
+  });
+  return out;
+}
+
+Pixels resize_nearest(const Pixels &in, int2 size, float gain)
+{
+  Pixels out(size, in.channels());
+  parallel_for(size.y, [&](int y) {
+    for (int x = 0; x < size.x; x++) {
+      const float *nearest =
+          in.at(int((x + 0.5) * in.size().x / size.x), int((y + 0.5) * in.size().y / size.y));
+      std::transform(nearest, nearest + in.channels(), out.at(x, y),
+                     [&](float value) { return value * gain; });
+    }
+  });
+  return out;
+}
+
+template<typename T> Buffer<T> masked(const Buffer<T> &color, const optics::WindowMask &mask)
+{
+  Buffer<T> result = color.clone();
+  const int2 size = result.size();
+  const auto columns = [&](float2 widths) {
+    return int(std::clamp(std::ceil(std::max(widths.x, widths.y)), 0.0f, float(size.x)));
+  };
+  const int left_end = columns(mask.left);
+  const int right_begin = std::max(size.x - columns(mask.right), left_end);
+  for (int y = 0; y < size.y; y++) {
+    for (const auto &[begin, end] : {std::pair(0, left_end), std::pair(right_begin, size.x)}) {
+      for (int x = begin; x < end; x++) {
+        std::array<float, 4> pixel;
+        decode_row(result.at(x, y), result.channels(), 1, Values::Linear, pixel.data());
+        const float shown = mask.visibility({x, y}, size);
+        store_rgba(pixel.data(), load_rgba(pixel.data()) * shown + Rgba{0.0f, 0.0f, 0.0f, 1.0f - shown});
+        encode_row(pixel.data(), 1, Values::Linear, result.channels(), result.at(x, y));
+      }
+    }
+  }
+  return result;
+}
+
+} // namespace
+
+Pixels resize(const Pixels &pixels, int2 size)
+{
+  return resize_buffer(pixels, size);
+}
+
+Bytes resize(const Bytes &bytes, int2 size)
+{
+  return resize_buffer(bytes, size);
+}
+
+Image resize(const Image &image, int2 size)
+{
+  if (image.size() == size) {
+    return image;
+  }
+  const Rect window = image.format.window();
+  Image result = image.map([&](const View &view) {
+    View scaled{resize(view.color.over(window), size)};
+    for (const auto &[name, layer] : view.passes) {
+      const Pixels whole = layer.pixels.over(window);
+      const float gain = name == pass::disparity ? float(size.x) / window.size.x : 1.0f;
+      scaled.passes[name] = {is_filtered(name, layer) ? resize(whole, size)
+                                                      : resize_nearest(whole, size, gain),
+                             layer.channel_names};
+    }
+    return scaled;
+  });
+  result.format.size = size;
+  return result;
+}
+
+Pixels apply_mask(const Pixels &color, int2 size, const optics::WindowMask &mask)
+{
+  return mask.is_empty() ? color : masked(color.over({int2(0), size}), mask);
+}
+
+Bytes apply_mask(const Bytes &color, const optics::WindowMask &mask)
+{
+  return mask.is_empty() ? color : masked(color, mask);
+}
+
+} // namespace horopter::image

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "image/source.hh"
+#include "rows.hh"
+
+// A picture as one file holds it, before its layout is undone or after it is applied.
+
+namespace horopter::image {
+
+/// The file's own values: RGB or straight RGBA codes, or premultiplied RGBA floats.
+using Samples = std::variant<Bytes, Words, Pixels>;
+
+struct Header {
+  /// Of the stored picture. The pixel aspect is the file's.
+  Format format;
+  Eyes eyes = Eyes::Mono;
+  /// Auto if the file does not say.
+  DisplaySettings layout;
+  /// Why the layout cannot be taken from the file, if it cannot.
+  std::string doubt;
+  /// Columns between two eyes side by side that belong to neither.
+  int gutter = 0;
+  /// EXIF's, from 1 to 8.
+  int orientation = 1;
+  int bit_depth = 8;
+  std::string encoding;
+};
+
+struct Stored {
+  Header header;
+  /// One, or left then right; none if only the header was read.
+  std::vector<Samples> views = {};
+};
+
+enum class Reading { Header, Pixels };
+
+/// Throws unless a picture of this size is within the limits.
+void require_sane_size(int2 size, const std::string &name);
+
+[[noreturn]] void fail_as_damaged(const std::string &name, std::string_view detail);
+
+/// The header as it is once the picture stands upright.
+Header upright(Header header);
+
+/// Upright, and linear unless it is 8-bit sRGB.
+Frame to_frame(const Stored &stored, const std::string &color_space, const std::string &name);
+
+} // namespace horopter::image
