@@ -107,6 +107,12 @@ std::string renderer_name()
   return reinterpret_cast<const char *>(glGetString(GL_RENDERER));
 }
 
+bool is_software()
+{
+  const std::string name = renderer_name();
+  return name.contains("llvmpipe") || name.contains("softpipe");
+}
+
 bool has_quad_buffer()
 {
   const int bound = integer(GL_DRAW_FRAMEBUFFER_BINDING);

@@ -34,7 +34,8 @@ void point_attributes(GLuint buffer, size_t stride, size_t start, std::span<cons
   glBindBuffer(GL_ARRAY_BUFFER, buffer);
   for (const Attribute &attribute : attributes) {
     glEnableVertexAttribArray(attribute.location);
-    glVertexAttribPointer(attribute.location, attribute.components, GL_FLOAT, GL_FALSE, stride,
+    glVertexAttribPointer(attribute.location, attribute.components,
+                          attribute.bytes ? GL_UNSIGNED_BYTE : GL_FLOAT, attribute.bytes, stride,
                           as_pointer(start + attribute.offset));
     glVertexAttribDivisor(attribute.location, divisor);
   }
@@ -196,6 +197,10 @@ unsigned Pass::sampler(const Sampling &sampling)
   glSamplerParameteri(name, GL_TEXTURE_WRAP_S, wraps[int(sampling.wrap_u)]);
   glSamplerParameteri(name, GL_TEXTURE_WRAP_T, wraps[int(sampling.wrap_v)]);
   glSamplerParameteri(name, GL_TEXTURE_WRAP_R, GL_CLAMP_TO_EDGE);
+  // Anisotropic filtering is nearly free on a graphics card, and many times the cost of a frame without one.
+  if (sampling.filter == Filter::Mipmapped && GLEW_EXT_texture_filter_anisotropic && !is_software()) {
+    glSamplerParameterf(name, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8.0f);
+  }
   if (sampling.filter == Filter::Shadow) {
     glSamplerParameteri(name, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     glSamplerParameteri(name, GL_TEXTURE_COMPARE_FUNC, GL_LEQUAL);

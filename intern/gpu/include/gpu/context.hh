@@ -25,6 +25,8 @@ private:
 };
 
 std::string renderer_name();
+/// Whether the processor does the drawing.
+bool is_software();
 
 /// Whether the window of the current context really has left and right buffers. Asking for them is no proof.
 bool has_quad_buffer();

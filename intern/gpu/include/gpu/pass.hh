@@ -40,11 +40,13 @@ struct DrawState {
   bool clamp_depth = false;
 };
 
-/// Floats in a buffer that feed `layout(location = ...)`.
+/// Values in a buffer that feed `layout(location = ...)`.
 struct Attribute {
   int location;
   int components;
   size_t offset;
+  /// Bytes that stand for 0 to 1, not floats.
+  bool bytes = false;
 };
 
 /// Runs of 32-bit indices to draw with one call.

@@ -25,6 +25,8 @@ public:
   std::optional<Area> frame;
   /// Set while a dome or panorama is seen from a seat.
   std::optional<dna::Seat> seat;
+  /// Whether it is seen through the camera's warp mesh, where nothing can be picked or projected.
+  bool is_warped = false;
   /// The screen's device pixel ratio.
   float scale = 1.0f;
 

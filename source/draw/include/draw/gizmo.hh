@@ -49,6 +49,7 @@ public:
 
 private:
   float3 translation() const;
+  float3 turn_axis() const;
   float angle() const;
   float factor() const;
 

@@ -46,6 +46,7 @@ public:
 private:
   image::Format format_;
   std::optional<dna::Seat> seat_;
+  bool is_warped_;
 };
 
 /// Draws a mono or stereo picture in any display mode. The screen's `stereo.eye` chooses one eye or both.

@@ -1,0 +1,102 @@
+// The scene's lights and their shadows. SUNS, SHADOWED_SUNS and LAMPS say what there is. The block is laid out
+// in lighting.cc.
+#include "common.glsl"
+
+struct Sun {
+  vec4 direction;
+  vec4 irradiance;
+  // To the map of the whole scene, and to a finer one around the subject.
+  mat4 to_map[2];
+  // The metres that a texel of each spans.
+  vec4 texel;
+};
+
+struct Lamp {
+  vec4 position_radius;
+  // With the first layer of its shadow maps, or -1.
+  vec4 intensity_layer;
+  vec4 axis_texel;
+  // Light falls off as saturate(x * cosine + y) to the power 2 - z.
+  vec4 cone;
+  vec4 depth_terms;
+};
+
+layout(std140) uniform Lights
+{
+  vec4 sky_harmonics[9];
+  // The cosine and sine of its rotation, its strength, and the last level of its reflections.
+  vec4 sky;
+  ivec4 counts;
+  Sun suns[4];
+  Lamp lamps[32];
+};
+
+uniform sampler2DArrayShadow sun_maps;
+uniform sampler2DArrayShadow lamp_maps;
+
+vec3 to_sky_space(vec3 d)
+{
+  return vec3(sky.x * d.x + sky.y * d.y, sky.x * d.y - sky.y * d.x, d.z);
+}
+
+// What a white matte surface shows under the open sky.
+vec3 sky_light(vec3 normal)
+{
+  vec3 n = to_sky_space(normal);
+  vec3 sum = sky_harmonics[0].rgb + sky_harmonics[1].rgb * n.x + sky_harmonics[2].rgb * n.y +
+             sky_harmonics[3].rgb * n.z + sky_harmonics[4].rgb * (n.x * n.y) + sky_harmonics[5].rgb * (n.y * n.z) +
+             sky_harmonics[6].rgb * (n.x * n.z) + sky_harmonics[7].rgb * (n.x * n.x - n.y * n.y) +
+             sky_harmonics[8].rgb * (3.0 * n.z * n.z - 1.0);
+  return max(sum, 0.0) * sky.z;
+}
+
+float lit_share(sampler2DArrayShadow maps, vec3 place, float layer)
+{
+#ifdef SOFT_SHADOWS
+  vec2 reach = 0.5 / vec2(textureSize(maps, 0).xy);
+  return 0.25 * (texture(maps, vec4(place.xy + reach, layer, place.z)) +
+                 texture(maps, vec4(place.xy - reach, layer, place.z)) +
+                 texture(maps, vec4(place.xy + vec2(reach.x, -reach.y), layer, place.z)) +
+                 texture(maps, vec4(place.xy - vec2(reach.x, -reach.y), layer, place.z)));
+#else
+  return texture(maps, vec4(place.xy, layer, place.z));
+#endif
+}
+
+// `face` is the surface's own normal, along which the point is lifted clear of its own shadow.
+vec3 sun_irradiance(int index, vec3 point, vec3 face)
+{
+  vec3 irradiance = suns[index].irradiance.rgb;
+#if SHADOWED_SUNS > 0
+  if (index < SHADOWED_SUNS) {
+    vec3 whole = (suns[index].to_map[0] * vec4(point + face * suns[index].texel.x, 1.0)).xyz;
+    vec3 fine = (suns[index].to_map[1] * vec4(point + face * suns[index].texel.y, 1.0)).xyz;
+    bool is_fine = max(abs(fine.x), abs(fine.y)) < 0.99;
+    vec3 place = is_fine ? fine : whole;
+    float lit = lit_share(sun_maps, min(place * 0.5 + 0.5, 0.99999), float(2 * index + int(is_fine)));
+    irradiance *= max(abs(place.x), abs(place.y)) < 1.0 ? lit : 1.0;
+  }
+#endif
+  return irradiance;
+}
+
+vec3 lamp_irradiance(Lamp lamp, vec3 point, vec3 face, out vec3 towards)
+{
+  vec3 outward = point - lamp.position_radius.xyz;
+  float reach = max(length(outward), 1e-9);
+  towards = -outward / reach;
+  float cone = saturate(lamp.cone.x * dot(-towards, lamp.axis_texel.xyz) + lamp.cone.y);
+  cone *= mix(cone, 1.0, lamp.cone.z);
+  vec3 irradiance = lamp.intensity_layer.rgb * cone / (reach * reach + lamp.position_radius.w);
+#ifdef SHADOWED_LAMPS
+  vec3 d = outward + face * (reach * lamp.axis_texel.w);
+  vec3 size = abs(d);
+  float axis = size.x >= max(size.y, size.z) ? 0.0 : size.y >= size.z ? 1.0 : 2.0;
+  d = axis == 0.0 ? d.yzx : axis == 1.0 ? d.zxy : d;
+  vec3 place = vec3(d.xy, lamp.depth_terms.y) / abs(d.z) + vec3(0.0, 0.0, lamp.depth_terms.x);
+  float layer = lamp.intensity_layer.w + 2.0 * axis + float(d.z < 0.0);
+  float lit = lit_share(lamp_maps, min(place * 0.5 + 0.5, 1.0), layer);
+  irradiance *= lamp.intensity_layer.w < 0.0 ? 1.0 : lit;
+#endif
+  return irradiance;
+}

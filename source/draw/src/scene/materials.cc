@@ -1,0 +1,272 @@
+#include "scene/materials.hh"
+
+#include "base/parallel.hh"
+#include "gpu/context.hh"
+#include "image/color.hh"
+
+namespace horopter::draw {
+
+namespace {
+
+using tracer::Material;
+using tracer::Texture;
+using tracer::TextureSlot;
+
+/// Colours are averaged as squares, which is close to linear light and far quicker than the sRGB curve.
+Texture halved(const Texture &source, bool is_color)
+{
+  Texture half{{std::max(source.size.x / 2, 1), std::max(source.size.y / 2, 1)}};
+  half.pixels.resize(size_t(half.size.x) * half.size.y);
+  const int step = source.size.x > 1 ? 1 : 0;
+  for (int y = 0; y < half.size.y; y++) {
+    const auto *above = &source.pixels[size_t(2 * y) * source.size.x];
+    const auto *below = source.size.y > 1 ? above + source.size.x : above;
+    auto *out = &half.pixels[size_t(y) * half.size.x];
+    for (int x = 0; x < half.size.x; x++, above += 2, below += 2) {
+      std::array<int, 4> values{};
+      for (int channel = 0; channel < 4; channel++) {
+        const float a = above[0][channel];
+        const float b = above[step][channel];
+        const float c = below[0][channel];
+        const float d = below[step][channel];
+        const float root = std::sqrt(0.25f * (a * a + b * b + c * c + d * d));
+        values[channel] = int((is_color && channel < 3 ? root : 0.25f * (a + b + c + d)) + 0.5f);
+      }
+      std::ranges::copy(values, out[x].begin());
+    }
+  }
+  return half;
+}
+
+std::vector<Texture> smaller_levels(const Texture &source, bool is_color)
+{
+  std::vector<Texture> levels;
+  for (int level = 1; level < gpu::all_levels(source.size); level++) {
+    levels.push_back(halved(levels.empty() ? source : levels.back(), is_color));
+  }
+  return levels;
+}
+
+gpu::Texture upload(const Texture &source, const std::vector<Texture> &smaller)
+{
+  const auto level_of = [&](int level) -> const Texture & {
+    return level == 0 ? source : smaller[level - 1];
+  };
+  int first = 0;
+  while (std::max(level_of(first).size.x, level_of(first).size.y) > gpu::largest_side()) {
+    first++;
+  }
+  gpu::Texture texture({.size = level_of(first).size, .levels = int(smaller.size()) + 1 - first});
+  for (int level = 0; level < texture.shape().levels; level++) {
+    texture.upload(level_of(first + level).pixels.data(), 4, level);
+  }
+  return texture;
+}
+
+/// The mean and the standard deviation, from a few thousand texels.
+std::pair<float4, float4> survey(const Texture &texture)
+{
+  const size_t stride = texture.pixels.size() / 4096 | 1;
+  float4 sum(0.0f);
+  float4 squares(0.0f);
+  float count = 0.0f;
+  for (size_t index = 0; index < texture.pixels.size(); index += stride, count++) {
+    const auto &texel = texture.pixels[index];
+    const float4 value = float4(texel[0], texel[1], texel[2], texel[3]) / 255.0f;
+    sum += value;
+    squares += value * value;
+  }
+  const float4 mean = sum / count;
+  float4 deviation = squares / count - mean * mean;
+  for (int channel = 0; channel < 4; channel++) {
+    deviation[channel] = std::sqrt(std::max(deviation[channel], 0.0f));
+  }
+  return {mean, deviation};
+}
+
+std::array<const TextureSlot *, 5> slots_of(const Material &material)
+{
+  return {&material.base_color_texture, &material.metallic_roughness_texture, &material.normal_texture,
+          &material.emission_texture, &material.transmission_texture};
+}
+
+float4x4 place_of(const TextureSlot &slot)
+{
+  float4x4 place(0.0f);
+  for (int axis = 0; axis < 2; axis++) {
+    place[axis][2 * slot.uv_set] = slot.u_axis[axis];
+    place[axis][2 * slot.uv_set + 1] = slot.v_axis[axis];
+    place[2][axis] = slot.offset[axis];
+  }
+  return place;
+}
+
+gpu::Sampling sampling_of(const TextureSlot &slot)
+{
+  static constexpr std::array wraps{gpu::Wrap::Repeat, gpu::Wrap::Clamp, gpu::Wrap::Mirror};
+  return {slot.nearest ? gpu::Filter::Nearest : gpu::Filter::Mipmapped, wraps[int(slot.wrap_u)],
+          wraps[int(slot.wrap_v)]};
+}
+
+float3 decoded(const float4 &color)
+{
+  return {image::srgb_to_linear(color.x), image::srgb_to_linear(color.y), image::srgb_to_linear(color.z)};
+}
+
+bool is_lit(const Material &material, Style style)
+{
+  return style == Style::Lit && material.surface == tracer::SurfaceType::Principled;
+}
+
+/// A shadow map has no half-shadow, so what is blended counts where it is more there than not.
+bool is_cut_out(const Material &material, Style style)
+{
+  return material.alpha_mode == tracer::AlphaMode::Mask ||
+         (material.alpha_mode == tracer::AlphaMode::Blend && style == Style::Depth);
+}
+
+} // namespace
+
+Opacity opacity_of(const Material &material)
+{
+  if (material.surface == tracer::SurfaceType::None) {
+    return Opacity::Invisible;
+  }
+  if (material.alpha_mode == tracer::AlphaMode::Blend || material.transmission > 0.0f) {
+    return Opacity::Blended;
+  }
+  return material.alpha_mode == tracer::AlphaMode::Mask ? Opacity::Cutout : Opacity::Opaque;
+}
+
+bool casts_shadow(const Material &material)
+{
+  return material.surface != tracer::SurfaceType::None && material.transmission < 0.5f;
+}
+
+void Materials::update(const tracer::Scene &scene)
+{
+  auto previous = std::exchange(textures_, {});
+  for (const Material &material : scene.materials) {
+    for (const TextureSlot *slot : slots_of(material)) {
+      if (auto kept = previous.extract(slot->texture.get())) {
+        textures_.insert(std::move(kept));
+      }
+      else if (*slot && !textures_.contains(slot->texture.get())) {
+        const auto [mean, deviation] = survey(*slot->texture);
+        textures_[slot->texture.get()] = {slot->texture, mean, deviation};
+      }
+    }
+  }
+}
+
+int Materials::prepare(const tracer::Scene &scene, Style style)
+{
+  std::map<Stored *, bool> wanted;
+  for (const Material &material : scene.materials) {
+    for (const Use &use : textures_used(material, style)) {
+      if (Stored &entry = textures_.at(use.slot->texture.get()); !entry.texture) {
+        wanted.emplace(&entry, use.is_color);
+      }
+    }
+  }
+  const std::vector<std::pair<Stored *, bool>> missing(wanted.begin(), wanted.end());
+  std::vector<std::vector<Texture>> levels(missing.size());
+  parallel_for(int(missing.size()), [&](int index) {
+    levels[index] = smaller_levels(*missing[index].first->source, missing[index].second);
+  });
+  for (size_t index = 0; index < missing.size(); index++) {
+    missing[index].first->texture = upload(*missing[index].first->source, levels[index]);
+  }
+  return int(missing.size());
+}
+
+const Materials::Stored &Materials::stored(const TextureSlot &slot) const
+{
+  static const Stored plain;
+  return slot ? textures_.at(slot.texture.get()) : plain;
+}
+
+/// Many such textures are all but even, and their mean does as well.
+bool Materials::has_varied_finish(const Material &material) const
+{
+  const Stored &finish = stored(material.metallic_roughness_texture);
+  const float roughness = material.roughness * finish.mean.y;
+  const float roughness_spread = material.roughness * finish.deviation.y;
+  // Roughness shows less the rougher a surface is.
+  return material.metallic * finish.deviation.z > 0.05f ||
+         roughness_spread > 0.02f + 0.3f * square(roughness);
+}
+
+std::vector<Materials::Use> Materials::textures_used(const Material &material, Style style) const
+{
+  std::vector<Use> uses;
+  const auto add = [&](bool wanted, const Use &use) {
+    if (wanted && *use.slot) {
+      uses.push_back(use);
+    }
+  };
+  const bool lit = is_lit(material, style);
+  add(style == Style::Lit || material.alpha_mode != tracer::AlphaMode::Opaque,
+      {"base_map", "BASE_MAP", &material.base_color_texture, true});
+  add(lit && has_varied_finish(material),
+      {"finish_map", "FINISH_MAP", &material.metallic_roughness_texture, false});
+  add(lit, {"normal_map", "NORMAL_MAP", &material.normal_texture, false});
+  add(lit && max_component(material.emission) > 0.0f,
+      {"emission_map", "EMISSION_MAP", &material.emission_texture, true});
+  return uses;
+}
+
+Defines Materials::defines(const Material &material, Style style, bool vertex_colors) const
+{
+  const bool shaded = style == Style::Lit || style == Style::Studio;
+  Defines defines;
+  defines.flag(is_lit(material, style)  ? "LIT"
+               : style == Style::Studio ? "STUDIO"
+               : style == Style::Depth  ? "DEPTH"
+                                        : "FLAT");
+  defines.flag("CUTOUT", is_cut_out(material, style));
+  defines.flag("BLEND", shaded && (material.alpha_mode == tracer::AlphaMode::Blend ||
+                                   (style == Style::Studio && material.transmission > 0.0f)));
+  defines.flag("VERTEX_COLORS", vertex_colors && shaded);
+  if (is_lit(material, style)) {
+    const float4 &finish = stored(material.metallic_roughness_texture).mean;
+    defines.flag("GLOSSY", has_varied_finish(material) || material.roughness * finish.y < 0.5f ||
+                               material.metallic * finish.z > 0.2f);
+  }
+  for (const Use &use : textures_used(material, style)) {
+    defines.flag(use.define);
+  }
+  return defines;
+}
+
+void Materials::bind(gpu::Pass &pass, const gpu::Program &program, const Material &material,
+                     Style style) const
+{
+  for (const Use &use : textures_used(material, style)) {
+    pass.bind(use.name, stored(*use.slot).texture, sampling_of(*use.slot));
+    program.set(std::string(use.name) + "_place", place_of(*use.slot));
+  }
+  const bool lit = is_lit(material, style);
+  const float transmission = material.transmission * stored(material.transmission_texture).mean.x;
+  float3 color = material.base_color;
+  float alpha = material.alpha;
+  if (style == Style::Studio) {
+    color *= decoded(stored(material.base_color_texture).mean);
+    alpha *= 1.0f - 0.6f * transmission;
+  }
+  program.set("base_color", float4(color.x, color.y, color.z, alpha));
+  program.set("alpha_cutoff", material.alpha_mode == tracer::AlphaMode::Mask ? material.alpha_cutoff : 0.5f);
+  program.set("emission", lit ? material.emission * material.emission_strength : float3(0.0f));
+  if (!lit) {
+    return;
+  }
+  const float4 finish =
+      has_varied_finish(material) ? float4(1.0f) : stored(material.metallic_roughness_texture).mean;
+  program.set("finish", float4(material.metallic * finish.z, material.roughness * finish.y, transmission,
+                               material.normal_scale));
+  const float3 head_on =
+      material.specular_color * (material.specular * square((material.ior - 1.0f) / (material.ior + 1.0f)));
+  program.set("reflectance", float4(head_on.x, head_on.y, head_on.z, material.specular));
+}
+
+} // namespace horopter::draw

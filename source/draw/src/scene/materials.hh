@@ -1,0 +1,54 @@
+#pragma once
+
+#include "gpu/pass.hh"
+#include "shaders.hh"
+#include "tracer/scene.hh"
+
+#include <unordered_map>
+
+namespace horopter::draw {
+
+/// How surfaces are drawn. Silhouette is plain white, and Depth writes no colour.
+enum class Style { Lit, Studio, Silhouette, Depth };
+
+/// In the order that they are drawn.
+enum class Opacity { Opaque, Cutout, Blended, Invisible };
+
+Opacity opacity_of(const tracer::Material &material);
+bool casts_shadow(const tracer::Material &material);
+
+/// The textures of a scene's materials. Each is uploaded when a style first needs it.
+class Materials {
+public:
+  /// Drops the textures that the scene no longer has.
+  void update(const tracer::Scene &scene);
+  /// Uploads what is missing for a style, and returns the number of textures that that was.
+  int prepare(const tracer::Scene &scene, Style style);
+
+  Defines defines(const tracer::Material &material, Style style, bool vertex_colors) const;
+  void bind(gpu::Pass &pass, const gpu::Program &program, const tracer::Material &material,
+            Style style) const;
+
+private:
+  struct Stored {
+    std::shared_ptr<const tracer::Texture> source;
+    /// Of the texels, from 0 to 1 as they are stored.
+    float4 mean{1.0f};
+    float4 deviation{0.0f};
+    gpu::Texture texture;
+  };
+  struct Use {
+    const char *name;
+    const char *define;
+    const tracer::TextureSlot *slot;
+    bool is_color;
+  };
+
+  const Stored &stored(const tracer::TextureSlot &slot) const;
+  std::vector<Use> textures_used(const tracer::Material &material, Style style) const;
+  bool has_varied_finish(const tracer::Material &material) const;
+
+  std::unordered_map<const tracer::Texture *, Stored> textures_;
+};
+
+} // namespace horopter::draw

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "scene/geometry.hh"
+#include "scene/materials.hh"
+
+namespace horopter::draw {
+
+/// A scene as the graphics card holds it.
+class StoredScene {
+public:
+  /// One for each of the scene's instances.
+  struct Item {
+    const StoredMesh *mesh;
+    /// In world space; empty if the mesh is.
+    Bounds bounds;
+  };
+
+  /// Uploads only the meshes that the last scene did not have.
+  void update(const std::shared_ptr<const tracer::Scene> &scene);
+  /// Call before drawing in a style, and outside any pass.
+  void prepare(Style style) { uploads_ += materials_.prepare(*scene_, style); }
+
+  const tracer::Scene &scene() const { return *scene_; }
+  const std::vector<Item> &items() const { return items_; }
+  const Bounds &bounds() const { return bounds_; }
+  const Geometry &geometry() const { return geometry_; }
+  const Materials &materials() const { return materials_; }
+  /// Meshes and textures, since the start.
+  int uploads() const { return uploads_; }
+
+  /// The boxes in which something has come, gone or changed since the last call.
+  std::vector<Bounds> take_changes() { return std::exchange(changes_, {}); }
+
+private:
+  void note_changes(const tracer::Scene &old_scene, const std::vector<Item> &old_items);
+
+  std::shared_ptr<const tracer::Scene> scene_;
+  Geometry geometry_;
+  Materials materials_;
+  std::vector<Item> items_;
+  Bounds bounds_;
+  std::vector<Bounds> changes_;
+  int uploads_ = 0;
+};
+
+} // namespace horopter::draw
