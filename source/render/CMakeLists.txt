@@ -1,1 +1,1 @@
-horopter_module(render USES base optics image tracer rna dna kernel io)
+horopter_module(render USES base optics image gpu tracer rna dna kernel draw io)

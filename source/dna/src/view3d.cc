@@ -32,6 +32,15 @@ void describe(rna::Builder<DrawSettings> &type)
       .in(Unit::Pixels)
       .range(0, 8192)
       .explain("Of the cube faces that a dome or panorama is drawn from; 0 suits the picture");
+  type.add("tessellation", &T::tessellation)
+      .fixed()
+      .range(1, 8)
+      .explain("How finely long edges are divided to follow the stereo of a dome or panorama");
+  type.add("shadows", &T::shadows).fixed().explain("From the strongest lights and the sky's sun");
+  type.add("stereo_from_depth", &T::stereo_from_depth)
+      .labelled("Stereo from Depth")
+      .fixed()
+      .explain("Draws one view and makes both eyes from its depth: quicker, but rough at edges and in glass");
 }
 
 void describe(rna::Builder<ViewStereo> &type)
@@ -62,6 +71,26 @@ void describe(rna::Builder<Overlays> &type)
   type.add("depth_warnings", &T::depth_warnings)
       .fixed()
       .explain("False colour on what is out of the depth budget");
+  type.add("safe_area", &T::safe_area)
+      .fixed()
+      .explain("Title-safe lines, or a dome master's rings and safe area");
+}
+
+void describe(rna::Builder<Seat> &type)
+{
+  using T = Seat;
+  type.add("enabled", &T::enabled).fixed().explain("Show a dome or panorama as a viewer sees it");
+  type.add("position", &T::position)
+      .fixed()
+      .range(-1, 1)
+      .explain("From the dome's centre, in radii: to the right, to the front and up");
+  type.add("look", &T::look).fixed().in(Unit::Degrees).explain("To the right of the front, and upward");
+  type.add("field_of_view", &T::field_of_view)
+      .labelled("Field of View")
+      .fixed()
+      .in(Unit::Degrees)
+      .range(10, 140)
+      .explain("Across the window's longer side");
 }
 
 void describe(rna::Builder<View3D> &type)
@@ -75,6 +104,16 @@ void describe(rna::Builder<View3D> &type)
       .labelled("Lock Camera to View")
       .fixed()
       .explain("Navigating in camera view moves the camera");
+  type.add("camera_zoom", &T::camera_zoom)
+      .fixed()
+      .range(0.1, 20)
+      .explain("Of the camera's frame in the window");
+  type.add("camera_pan", &T::camera_pan)
+      .fixed()
+      .range(-1, 1)
+      .explain("Of the camera's frame, in frame sizes");
+  type.add("seat", &T::seat).explain("The view from a seat in the dome");
+  type.add("warp", &T::warp).fixed().explain("Show camera view through the camera's warp mesh");
   type.add("target", &T::target).fixed().in(Unit::Metres).explain("What the free view turns about");
   type.add("rotation", &T::rotation).fixed().in(Unit::Degrees).explain("Of the free view");
   type.add("distance", &T::distance)

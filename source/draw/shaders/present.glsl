@@ -24,22 +24,25 @@ float catmull_rom(float x)
   return x < 1.0 ? (1.5 * x - 2.5) * x * x + 1.0 : x < 2.0 ? ((2.5 - 0.5 * x) * x - 4.0) * x + 2.0 : 0.0;
 }
 
-// As image::resize(): in linear light, with the filter widened when shrinking.
+// As image::resize(): in linear light, widened when shrinking, and within the range of its samples.
 vec3 read(sampler2D canvas, vec2 position)
 {
   ivec2 size = textureSize(canvas, 0);
   vec2 widening = max(vec2(size) / cell.zw, 1.0);
-  vec2 reach = mix(2.0 * widening, vec2(0.25), equal(vec2(size), cell.zw));
-  ivec2 from = ivec2(ceil(position - 0.5 - reach)), to = ivec2(floor(position - 0.5 + reach));
+  vec2 reach = mix(2.0 * widening - 1e-4, vec2(0.25), equal(vec2(size), cell.zw));
+  ivec2 from = max(ivec2(ceil(position - 0.5 - reach)), 0), to = min(ivec2(floor(position - 0.5 + reach)), size - 1);
   vec4 sum = vec4(0.0);
+  vec3 least = vec3(1.0), most = vec3(0.0);
   for (int y = from.y; y <= to.y; y++) {
     for (int x = from.x; x <= to.x; x++) {
       vec2 apart = (vec2(x, y) + 0.5 - position) / widening;
-      vec3 texel = texelFetch(canvas, clamp(ivec2(x, y), ivec2(0), size - 1), 0).rgb;
-      sum += vec4(srgb_to_linear(texel), 1.0) * (catmull_rom(apart.x) * catmull_rom(apart.y));
+      vec3 light = srgb_to_linear(texelFetch(canvas, ivec2(x, y), 0).rgb);
+      sum += vec4(light, 1.0) * (catmull_rom(apart.x) * catmull_rom(apart.y));
+      least = min(least, light);
+      most = max(most, light);
     }
   }
-  return linear_to_srgb(clamp(sum.rgb / sum.a, 0.0, 1.0));
+  return linear_to_srgb(clamp(sum.rgb / sum.a, least, most));
 }
 #else
 vec3 read(sampler2D canvas, vec2 position)

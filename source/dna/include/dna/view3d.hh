@@ -90,6 +90,7 @@ std::vector<rna::EnumItem> eye_choice_items();
 void describe(rna::Builder<DrawSettings> &type);
 void describe(rna::Builder<ViewStereo> &type);
 void describe(rna::Builder<Overlays> &type);
+void describe(rna::Builder<Seat> &type);
 void describe(rna::Builder<View3D> &type);
 
 } // namespace horopter::dna

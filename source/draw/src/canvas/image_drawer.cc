@@ -5,6 +5,7 @@
 #include "draw/navigation.hh"
 #include "gpu/context.hh"
 #include "seat.hh"
+#include "store.hh"
 #include "tools/overlays.hh"
 
 namespace horopter::draw {
