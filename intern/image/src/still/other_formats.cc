@@ -91,7 +91,7 @@ Stored decode_other(std::string_view bytes, std::string_view extension, const st
 {
   configure();
   const auto input =
-      extension.size() > 1 ? OIIO::ImageInput::create(std::string("picture").append(extension)) : nullptr;
+      extension.size() > 1 ? OIIO::ImageInput::create(std::string(extension.substr(1))) : nullptr;
   if (!input || input->format_name() == std::string_view("FFmpeg movie")) {
     std::ignore = OIIO::geterror();
     throw Error("{}: is no kind of picture that Horopter reads", name);

@@ -85,9 +85,10 @@ Bsdf::Bsdf(const Surface &surface, const float3 &toward_eye)
     // Rough facets both reflect and refract, whatever the smooth surface would do.
     const float fresnel = mix(dielectric_fresnel(cosine, eta_), 0.3f,
                               base_.is_mirror() ? 0.0f : 0.1f + 0.5f * surface.roughness);
-    transmission_ = surface.base_color * glass_;
-    transmitted = transmission_ * (1.0f - fresnel);
+    transmitted = surface.base_color * (glass_ * (1.0f - fresnel));
     reflected += float3(glass_ * fresnel);
+    glass_ /= base_.is_mirror() ? 1.0f : glass_albedo(surface.roughness, cosine, eta_);
+    transmission_ = surface.base_color * glass_;
   }
   else if (clear > 0.0f) {
     transmitted = surface.base_color * (clear * std::max(under_gloss, 0.0f));
@@ -181,11 +182,7 @@ Bounce Bsdf::sample_transmission(float2 u) const
   Bounce bounce{base_.is_mirror() ? Bounce::Sharp : Bounce::Spread, -toward_eye_,
                 transmission_ / chances_[Transmission]};
   if (eta_ != 1.0f) {
-    const float far_squared = 1.0f - (1.0f - square(cosine)) / square(eta_);
-    if (far_squared <= 0.0f) {
-      return {};
-    }
-    bounce.direction = normalize(facet * (cosine / eta_ - std::sqrt(far_squared)) - toward_eye_ / eta_);
+    bounce.direction = refract(toward_eye_, facet, eta_);
     bounce.weight *= 1.0f - dielectric_fresnel(cosine, eta_);
   }
   else if (base_.is_mirror()) {

@@ -2,6 +2,9 @@
 
 #include "sampling/sobol.hh"
 
+#include <mutex>
+#include <optional>
+
 namespace horopter::tracer {
 
 namespace {
@@ -67,6 +70,29 @@ float2 ggx_albedo(float roughness, float eye_cosine)
     return float2(1.0f - rise, rise) * (light_cosine > 0.0f ? ggx.lit_share(light_cosine) : 0.0f);
   });
   return table.at(roughness, eye_cosine);
+}
+
+float glass_albedo(float roughness, float eye_cosine, float eta)
+{
+  // Indices from 1/3 to 3, evenly in their logarithm. Each table is made when first needed.
+  constexpr int steps = 24;
+  static std::array<std::once_flag, steps + 1> made;
+  static std::array<std::optional<AlbedoTable<float>>, steps + 1> tables;
+  const auto at_step = [&](int step) {
+    std::call_once(made[step], [step] {
+      const float index = std::pow(3.0f, 2.0f * step / steps - 1.0f);
+      tables[step].emplace([index](float rough, const float3 &toward_eye, float2 u) {
+        const Ggx ggx(rough, {0.0f, 0.0f, 1.0f}, toward_eye);
+        const float3 facet = ggx.sample_facet(toward_eye, u);
+        const auto escaping = [&](float cosine) { return cosine > 0.0f ? ggx.lit_share(cosine) : 0.0f; };
+        return mix(escaping(-refract(toward_eye, facet, index).z), escaping(reflect(toward_eye, facet).z),
+                   dielectric_fresnel(dot(toward_eye, facet), index));
+      });
+    });
+    return tables[step]->at(roughness, eye_cosine);
+  };
+  const float place = std::clamp(0.5f + 0.5f * std::log(eta) / std::log(3.0f), 0.0f, 0.9999f) * steps;
+  return mix(at_step(int(place)), at_step(int(place) + 1), place - int(place));
 }
 
 } // namespace horopter::tracer

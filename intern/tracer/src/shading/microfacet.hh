@@ -37,6 +37,14 @@ inline float dielectric_fresnel(float cosine, float eta)
          (1.0f + square((cosine * (g + cosine) - 1.0f) / (cosine * (g - cosine) + 1.0f)));
 }
 
+/// The zero vector where all is reflected. `eta` is the far side's index over the near side's.
+inline float3 refract(const float3 &toward_eye, const float3 &normal, float eta)
+{
+  const float cosine = dot(toward_eye, normal);
+  const float far_squared = 1.0f - (1.0f - square(cosine)) / square(eta);
+  return far_squared > 0.0f ? normalize(normal * (cosine - eta * std::sqrt(far_squared)) - toward_eye) : float3(0.0f);
+}
+
 /// Isotropic GGX with height-correlated masking, seen from one direction.
 class Ggx {
 public:
@@ -92,5 +100,8 @@ float sheen_albedo(float roughness, float eye_cosine);
 
 /// (a, b) such that single scattering off GGX reflects f0 * a + f90 * b with Schlick's Fresnel.
 float2 ggx_albedo(float roughness, float eye_cosine);
+
+/// What single scattering off a rough boundary of clear glass reflects and refracts, together.
+float glass_albedo(float roughness, float eye_cosine, float eta);
 
 } // namespace horopter::tracer

@@ -1,0 +1,3 @@
+find_package(nlohmann_json REQUIRED)
+
+horopter_tests(optics nlohmann_json::nlohmann_json)
