@@ -3,6 +3,7 @@
 #include "base/log.hh"
 #include "base/parallel.hh"
 #include "frame_queue.hh"
+#include "image/remap.hh"
 #include "layout.hh"
 #include "movie/movie.hh"
 #include "output_plan.hh"
@@ -10,6 +11,17 @@
 
 namespace horopter::image {
 namespace {
+
+std::optional<Remap> make_warp(const Destination &destination, const Format &picture)
+{
+  if (destination.warp_mesh.empty()) {
+    return std::nullopt;
+  }
+  const WarpMesh mesh = read_warp_mesh(destination.warp_mesh);
+  const int2 size = destination.warp_size == int2(0) ? warped_size(mesh, picture) : destination.warp_size;
+  report_misfit(mesh, size);
+  return Remap(picture, mesh, size);
+}
 
 template<typename V> Views<V> only_eye(const Views<V> &picture, Eye eye)
 {
@@ -76,6 +88,7 @@ std::span<const Choice<ExrCompression>> exr_compression_choices()
 struct Delivery::State {
   OutputSettings settings;
   Clip clip;
+  std::optional<Remap> warp;
   /// Of an eye as it is written.
   Format eye;
   OutputPlan plan;
@@ -88,7 +101,8 @@ struct Delivery::State {
   State(const Destination &destination, OutputSettings output, Clip pictures)
       : settings(std::move(output)),
         clip(std::move(pictures)),
-        eye(clip.format),
+        warp(make_warp(destination, clip.format)),
+        eye(warp ? warp->format() : clip.format),
         plan(destination, settings, clip, eye)
   {
   }
@@ -140,11 +154,14 @@ struct Delivery::State {
     const bool is_packed = plan.layout != DisplayMode::Auto;
     // The standard view only clips, which matters here only if pixels are then mixed.
     if (auto *image = std::get_if<Image>(&frame);
-        image && !plan.is_linear() && (is_packed || !settings.color.is_plain())) {
+        image && !plan.is_linear() && (is_packed || warp || !settings.color.is_plain())) {
       *image = image->map([&](const View &view) { return View{apply_view(view.color, settings.color)}; });
     }
     if (plan.is_linear() || plan.bit_depth > 8) {
       frame = to_image(frame);
+    }
+    if (warp) {
+      frame = warp->apply(frame);
     }
     if (!is_packed) {
       return frame;

@@ -73,6 +73,12 @@ bool is_movie(const Path &path)
   return type && (type->kind == FileType::Kind::Movie || type->kind == FileType::Kind::MovieInput);
 }
 
+bool can_keep_passes(const Path &path)
+{
+  const FileType *type = find_file_type(path);
+  return type && type->kind == FileType::Kind::Exr;
+}
+
 bool is_picture(const Path &path)
 {
   return find_file_type(path) != nullptr;

@@ -42,10 +42,10 @@ Lens lens_of(const optics::Camera &camera, const optics::Raster &raster)
 void fail_for_lack_of(Eye eye, Eyes eyes, const std::string &source)
 {
   if (eyes == Eyes::Mono) {
-    throw Error("{}: is mono, so it has no {} eye", called(source), name(eye));
+    throw MissingEye("{}: is mono, so it has no {} eye", called(source), name(eye));
   }
-  throw Error("{}: holds only the {} eye; the {} eye is missing", called(source), name(other(eye)),
-              name(eye));
+  throw MissingEye("{}: holds only the {} eye; the {} eye is missing", called(source), name(other(eye)),
+                   name(eye));
 }
 
 const Pixels *View::find(std::string_view pass) const

@@ -370,6 +370,13 @@ bool Source::is_still() const
   return std::ranges::all_of(state_->tracks, &Track::is_still);
 }
 
+bool Source::has_frame(int frame) const
+{
+  return std::ranges::all_of(state_->tracks, [&](const Track &track) {
+    return track.is_still() || std::ranges::binary_search(track.frames, frame);
+  });
+}
+
 void Source::require_frames(std::span<const int> frames) const
 {
   for (const int frame : frames) {
@@ -403,6 +410,11 @@ Frame Source::frame(int frame) const
     picture = left && right ? Frame(join(*left, *right)) : Frame(join(to_image(read[0]), to_image(read[1])));
   }
   return s.settings.swap_eyes ? swap_eyes(picture) : picture;
+}
+
+std::optional<Path> partner_name(const Path &path)
+{
+  return eye_in_name(path).transform([](const NamedEye &named) { return named.partner; });
 }
 
 const std::string &Source::layout() const

@@ -1,3 +1,4 @@
+#include "dna/pictures.hh"
 #include "dna/shot.hh"
 
 namespace horopter::rna {
@@ -28,6 +29,17 @@ void describe(Builder<image::DisplaySettings> &type)
       .one_of(items_of(image::anaglyph_method_choices()))
       .explain("How an anaglyph trades colour for comfort");
   type.add("swap_eyes", &T::swap_eyes).fixed().explain("For displays that take the eyes the other way round");
+}
+
+void describe(Builder<image::SourceSettings> &type)
+{
+  using T = image::SourceSettings;
+  type.add("layout", &T::layout)
+      .one_of(items_of(image::display_mode_choices()))
+      .explain("How one file holds both eyes, if it does not say so itself");
+  type.add("swap_eyes", &T::swap_eyes).fixed().explain("For a file whose eyes are the wrong way round");
+  type.add("color_space", &T::color_space)
+      .explain("An OpenColorIO colour space; empty is sRGB for whole numbers and linear Rec.709 for floats");
 }
 
 void describe(Builder<image::ColorSettings> &type)

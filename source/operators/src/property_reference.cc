@@ -1,3 +1,5 @@
+#include "operators/convert.hh"
+#include "operators/dome.hh"
 #include "operators/info.hh"
 
 namespace horopter::operators {
@@ -34,7 +36,8 @@ void add_rows(std::string &text, const std::string &prefix, const rna::Type &typ
 {
   for (const rna::Property &property : type.properties()) {
     const std::string path = prefix + property.name;
-    if (property.type == &rna::type_of<dna::Camera>()) {
+    if (property.type == &rna::type_of<dna::Camera>() ||
+        property.type == &rna::type_of<image::OutputSettings>()) {
       continue;
     }
     if (property.kind == rna::Kind::Struct) {
@@ -68,6 +71,9 @@ std::string property_reference()
     add_section(text, top.label, top.help, top.name + (top.kind == rna::Kind::Collection ? ".NAME." : "."),
                 *top.type);
   }
+  add_section(text, "Converting pictures", "For `horopter convert`, which takes those under `output.` too",
+              "", rna::type_of<operators::Conversion>());
+  add_section(text, "Spherical mirror", "For `horopter dome mirror`", "", rna::type_of<image::MirrorRig>());
   return text;
 }
 

@@ -29,5 +29,7 @@ struct Clip {
 bool is_movie(const Path &path);
 /// By its extension: a still or a movie, not a scene or a shot.
 bool is_picture(const Path &path);
+/// By its extension: whether the file has room for more than colour.
+bool can_keep_passes(const Path &path);
 
 } // namespace horopter::image

@@ -47,7 +47,13 @@ struct Format {
 /// Left or Right alone is half of a pair, and knows which half.
 enum class Eyes { Mono, Left, Right, Both };
 
-/// Throws an Error that names `source` and says that it lacks `eye`.
+/// An eye is wanted that a picture does not hold.
+class MissingEye : public Error {
+public:
+  using Error::Error;
+};
+
+/// Throws a MissingEye that names `source` and says that it lacks `eye`.
 [[noreturn]] void fail_for_lack_of(Eye eye, Eyes eyes, const std::string &source);
 
 /// One view, or one for each eye.

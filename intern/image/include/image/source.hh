@@ -33,6 +33,7 @@ public:
   const Clip &clip() const;
   /// One picture, which stands for every frame.
   bool is_still() const;
+  bool has_frame(int frame) const;
   /// Throws, naming the file, unless all these frames are there.
   void require_frames(std::span<const int> frames) const;
   /// The files that a frame is read from.
@@ -51,5 +52,8 @@ private:
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// The other eye's file, if the name has a word for an eye, as `shot_L.png` and `left/shot.png` do.
+std::optional<Path> partner_name(const Path &path);
 
 } // namespace horopter::image

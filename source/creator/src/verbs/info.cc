@@ -1,4 +1,5 @@
 #include "operators/info.hh"
+#include "operators/convert.hh"
 
 #include "shot_options.hh"
 
@@ -15,21 +16,30 @@ int run(const Arguments &arguments, const Progress &progress)
   if (arguments.inputs.empty()) {
     throw UsageError("give a file. See `horopter info --help`");
   }
+  if (image::is_picture(arguments.inputs.front())) {
+    const image::Source source(
+        arguments.inputs,
+        {.layout = image::parse_display_mode(arguments.has("--from") ? arguments.value("--from") : "auto")});
+    const rna::Json info = operators::picture_info(source);
+    print(arguments.has("--json") ? info.dump() + "\n" : operators::picture_summary(info));
+    return 0;
+  }
   render::Renderer renderer;
   const dna::Shot shot = open_shot(arguments, renderer, progress);
   print(arguments.has("--json") ? operators::shot_info(shot).dump() + "\n" : operators::shot_summary(shot));
   return 0;
 }
 
-const Registration registration({.name = "info",
-                                 .summary = "Say what a file holds",
-                                 .example = "horopter info room.glb --json",
-                                 .inputs = "A shot, scenes or pictures",
-                                 .needs_inputs = false,
-                                 .options = shot_options({{"--json", "", "All of it, for programs"},
-                                                          {"--properties", "",
-                                                           "List every property that --set takes, instead"}}),
-                                 .run = run});
+const Registration registration(
+    {.name = "info",
+     .summary = "Say what a file holds",
+     .example = "horopter info room.glb --json",
+     .inputs = "A shot, scenes or pictures",
+     .needs_inputs = false,
+     .options = shot_options({{"--json", "", "All of it, for programs"},
+                              {"--from", "MODE", "How a picture holds both eyes, if it does not say"},
+                              {"--properties", "", "List every property that --set takes, instead"}}),
+     .run = run});
 
 } // namespace
 

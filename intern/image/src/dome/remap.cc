@@ -1,0 +1,285 @@
+#include "base/parallel.hh"
+#include "dome/geometry.hh"
+#include "dome/remap_table.hh"
+#include "filter.hh"
+#include "image/color.hh"
+#include "rows.hh"
+
+#include <bit>
+
+namespace horopter::image {
+namespace {
+
+using Weights = std::array<Rgba, 256>;
+
+/// The four taps' weights for each fraction.
+const Weights &cubic_weights()
+{
+  static const Weights weights = [] {
+    Weights table;
+    for (int index = 0; index < int(table.size()); index++) {
+      const float t = index / 256.0f;
+      table[index] =
+          Rgba{catmull_rom(t + 1.0f), catmull_rom(t), catmull_rom(t - 1.0f), catmull_rom(t - 2.0f)};
+    }
+    return table;
+  }();
+  return weights;
+}
+
+/// The 4x4 pixels of a sample: where they start, and how far apart their rows are.
+template<typename T, int Channels> class Stencil {
+public:
+  Stencil(const Buffer<T> &source, const RemapTile &tile)
+      : source_(source.samples().data()), stride_(source.row_length()), stencils_(tile.stencils.data())
+  {
+  }
+
+  std::pair<const T *, size_t> operator()(RemapSample sample)
+  {
+    if (!sample.is_scattered) [[likely]] {
+      return {source_ + size_t(sample.corner) * Channels, stride_};
+    }
+    for (int tap = 0; tap < 16; tap++) {
+      std::copy_n(source_ + size_t(stencils_[sample.corner][tap]) * Channels, Channels,
+                  &gathered_[tap * Channels]);
+    }
+    return {gathered_.data(), 4 * Channels};
+  }
+
+private:
+  const T *source_;
+  size_t stride_;
+  const std::array<uint32_t, 16> *stencils_;
+  std::array<T, 64> gathered_{};
+};
+
+using Lanes [[gnu::vector_size(16)]] = int32_t;
+using Sixteen [[gnu::vector_size(16)]] = uint8_t;
+
+/// The RGB pixel that starts `First` bytes in.
+template<int First> [[gnu::always_inline]] inline Rgba widen_pixel(Sixteen bytes)
+{
+  const Sixteen spread = __builtin_shufflevector(bytes, Sixteen{}, First, 16, 16, 16, First + 1, 16, 16, 16,
+                                                 First + 2, 16, 16, 16, 16, 16, 16, 16);
+  return __builtin_convertvector(std::bit_cast<Lanes>(spread), Rgba);
+}
+
+/// In code values, from 0 to 255.
+[[gnu::always_inline]] inline Rgba sample_bytes(const uint8_t *rows, size_t stride, Rgba across, Rgba down)
+{
+  Rgba sum{};
+#pragma GCC unroll 4
+  for (int row = 0; row < 4; row++) {
+    Sixteen bytes;
+    std::memcpy(&bytes, rows + row * stride, sizeof(bytes));
+    sum += (widen_pixel<0>(bytes) * across[0] + widen_pixel<3>(bytes) * across[1] +
+            widen_pixel<6>(bytes) * across[2] + widen_pixel<9>(bytes) * across[3]) *
+           down[row];
+  }
+  return sum;
+}
+
+[[gnu::always_inline]] inline void store_codes(Rgba codes, uint8_t *out)
+{
+  Lanes whole = __builtin_convertvector(codes + 0.5f, Lanes);
+  whole = whole > 0 ? whole : 0;
+  const auto bytes = std::bit_cast<Sixteen>(whole < 255 ? whole : 255);
+  const auto packed = __builtin_shufflevector(bytes, bytes, 0, 4, 8, 12);
+  std::memcpy(out, &packed, sizeof(packed));
+}
+
+/// RGB to RGB. Where a pixel has several samples, their light is averaged.
+HOROPTER_WIDE_VECTORS void remap_bytes(const RemapTile &tile, const Bytes &source, Bytes &result)
+{
+  const Weights &weights = cubic_weights();
+  Stencil<uint8_t, 3> stencil(source, tile);
+  const RemapSample *sample = tile.samples.data();
+  const int width = tile.window.size.x;
+  std::vector<uint8_t> line(3 * width + 1);
+  std::vector<uint8_t> parts(3 * std::ranges::max(tile.counts) * width + 1);
+  std::vector<float> light(4 * (parts.size() / 3));
+  for (int y = 0; y < tile.window.size.y; y++) {
+    const std::span<const uint16_t> counts(&tile.counts[y * width], width);
+    const float *gains = tile.gains.empty() ? nullptr : &tile.gains[y * width];
+    int part_count = 0;
+    for (int x = 0; x < width; x++) {
+      const int count = counts[x];
+      uint8_t *out = count > 1 ? &parts[3 * part_count] : &line[3 * x];
+      store_codes(Rgba{}, out);
+      for (int index = 0; index < count; index++, sample++, out += 3) {
+        const auto [rows, stride] = stencil(*sample);
+        const Rgba codes = sample_bytes(rows, stride, weights[sample->x], weights[sample->y]);
+        store_codes(gains ? codes * gains[x] : codes, out);
+      }
+      part_count += count > 1 ? count : 0;
+    }
+    if (part_count > 0) {
+      decode_row(parts.data(), 3, part_count, Values::Linear, light.data());
+      const float *in = light.data();
+      int means = 0;
+      for (const int count : counts) {
+        if (count > 1) {
+          Rgba sum{};
+          for (int index = 0; index < count; index++, in += 4) {
+            sum += load_rgba(in);
+          }
+          store_rgba(&light[4 * means++], sum / float(count));
+        }
+      }
+      encode_row(light.data(), means, Values::Linear, 3, parts.data());
+      for (int x = 0, mean = 0; x < width; x++) {
+        if (counts[x] > 1) {
+          std::memcpy(&line[3 * x], &parts[3 * mean++], 3);
+        }
+      }
+    }
+    std::memcpy(result.at(tile.window.origin.x, tile.window.origin.y + y), line.data(), 3 * width);
+  }
+}
+
+/// Kept within the range of its pixels, so that a sun gets no dark ring.
+[[gnu::always_inline]] inline Rgba sample_floats(const float *rows, size_t stride, Rgba across, Rgba down)
+{
+  Rgba sum{};
+  Rgba least = load_rgba(rows);
+  Rgba most = least;
+#pragma GCC unroll 4
+  for (int row = 0; row < 4; row++) {
+    Rgba line{};
+#pragma GCC unroll 4
+    for (int column = 0; column < 4; column++) {
+      const Rgba value = load_rgba(rows + row * stride + 4 * column);
+      line += value * across[column];
+      least = value < least ? value : least;
+      most = value > most ? value : most;
+    }
+    sum += line * down[row];
+  }
+  sum = sum > least ? sum : least;
+  return sum < most ? sum : most;
+}
+
+HOROPTER_WIDE_VECTORS void remap_floats(const RemapTile &tile, const Pixels &source, float blank_alpha,
+                                        Pixels &result)
+{
+  const Weights &weights = cubic_weights();
+  Stencil<float, 4> stencil(source, tile);
+  const RemapSample *sample = tile.samples.data();
+  const int width = tile.window.size.x;
+  for (int y = 0, pixel = 0; y < tile.window.size.y; y++) {
+    float *out = result.at(tile.window.origin.x, tile.window.origin.y + y);
+    for (int x = 0; x < width; x++, pixel++, out += 4) {
+      const int count = tile.counts[pixel];
+      Rgba sum{};
+      for (int index = 0; index < count; index++, sample++) {
+        const auto [rows, stride] = stencil(*sample);
+        sum += sample_floats(rows, stride, weights[sample->x], weights[sample->y]);
+      }
+      store_rgba(out, count > 0 ? sum / float(count) : Rgba{0.0f, 0.0f, 0.0f, blank_alpha});
+      if (count > 0 && !tile.gains.empty() && tile.gains[pixel] != 1.0f) {
+        const float gain = tile.gains[pixel];
+        decode_row(out, 4, 1, Values::Encoded, out);
+        store_rgba(out, load_rgba(out) * Rgba{gain, gain, gain, 1.0f});
+        encode_row(out, 1, Values::Encoded, 4, out);
+      }
+    }
+  }
+}
+
+void remap_nearest(const RemapTile &tile, const Pixels &source, float blank, Pixels &result)
+{
+  const int channels = source.channels();
+  const RemapSample *samples = tile.samples.data();
+  for (int pixel = 0; pixel < int(tile.counts.size()); samples += tile.counts[pixel++]) {
+    const int2 at = tile.window.origin + int2(pixel % tile.window.size.x, pixel / tile.window.size.x);
+    if (tile.counts[pixel] == 0) {
+      std::fill_n(result.at(at.x, at.y), channels, blank);
+      continue;
+    }
+    const RemapSample sample = samples[tile.counts[pixel] / 2];
+    const int2 tap(1 + sample.x / 128, 1 + sample.y / 128);
+    const size_t index = sample.is_scattered ? tile.stencils[sample.corner][4 * tap.y + tap.x]
+                                             : sample.corner + tap.y * source.size().x + tap.x;
+    std::copy_n(&source.samples()[index * channels], channels, result.at(at.x, at.y));
+  }
+}
+
+/// Depth is along the axis in a perspective picture, and along the ray in all others.
+void convert_depth(const Remap::Table &table, Pixels &depth)
+{
+  const bool to_flat = table.to.lens.type == optics::CameraType::Perspective;
+  if (!table.is_reprojection || to_flat == (table.from.lens.type == optics::CameraType::Perspective)) {
+    return;
+  }
+  const optics::Projection projection = projection_of(table.to);
+  parallel_for(depth.size().y, [&](int y) {
+    for (int x = 0; x < depth.size().x; x++) {
+      if (const auto direction = projection.direction({x + 0.5f, y + 0.5f});
+          direction && direction->z < 0.0f) {
+        *depth.at(x, y) *= to_flat ? -direction->z : -1.0f / direction->z;
+      }
+    }
+  });
+}
+
+template<typename T> Buffer<T> fill_tiles(const Remap::Table &table, int channels, const auto &fill)
+{
+  Buffer<T> result(table.to.size, channels);
+  parallel_for(int(table.tiles.size()), [&](int index) { fill(table.tiles[index], result); });
+  return result;
+}
+
+} // namespace
+
+View Remap::apply(const View &view, Blank blank) const
+{
+  const Table &table = *table_;
+  const auto filtered = [&](const Pixels &color, float blank_alpha) {
+    return fill_tiles<float>(
+        table, 4, [&](const RemapTile &tile, Pixels &out) { remap_floats(tile, color, blank_alpha, out); });
+  };
+  const Pixels color = view.color.over(table.from.window());
+  View result{filtered(color, blank == Blank::Black || (blank == Blank::BlackIfOpaque && is_opaque(color)))};
+  for (const auto &[name, layer] : view.passes) {
+    if (name == pass::disparity) {
+      continue;
+    }
+    const Pixels whole = layer.pixels.over(table.from.window());
+    Pixels &moved = result.passes.emplace(name, layer).first->second.pixels;
+    if (is_filtered(name, layer) && (whole.channels() == 3 || whole.channels() == 4)) {
+      moved = with_channels(filtered(with_channels(whole, 4), 0.0f), whole.channels());
+      continue;
+    }
+    moved = fill_tiles<float>(table, whole.channels(), [&](const RemapTile &tile, Pixels &out) {
+      remap_nearest(tile, whole, name == pass::depth ? infinity : 0.0f, out);
+    });
+    if (name == pass::depth) {
+      convert_depth(table, moved);
+    }
+  }
+  return result;
+}
+
+Bytes Remap::apply(const Bytes &bytes) const
+{
+  if (!is_opaque(bytes)) {
+    return to_bytes(apply(View{to_pixels(bytes)}).color, format().size);
+  }
+  const Bytes source = with_channels(bytes, 3).over(table_->from.window());
+  return fill_tiles<uint8_t>(*table_, 3,
+                             [&](const RemapTile &tile, Bytes &out) { remap_bytes(tile, source, out); });
+}
+
+Frame Remap::apply(const Frame &frame) const
+{
+  return std::visit(
+      [&](const auto &picture) {
+        auto result = picture.map([&](const auto &view) { return apply(view); });
+        result.format = format();
+        return Frame(result);
+      },
+      frame);
+}
+
+} // namespace horopter::image
