@@ -172,7 +172,7 @@ struct Delivery::State {
 
   void write_still(const AtomicFile &file, const Frame &frame) const
   {
-    const StillTags tags{stored_eye(), plan.layout, plan.bit_depth, settings.quality};
+    const StillTags tags{stored_eye(), plan.layout, plan.bit_depth, settings.quality, clip.stamp};
     switch (plan.type->kind) {
       case FileType::Kind::Exr:
         write_exr(file, std::get<Image>(frame), tags, settings.exr_compression);

@@ -58,6 +58,21 @@ Stored decode_still(std::string_view bytes, const std::string &name, Reading rea
   return decode_other(bytes, is_webp ? ".webp" : lowercase_extension(name), name, reading);
 }
 
+Header read_still_header(const Path &path)
+{
+  return is_exr(path) ? read_exr_header(path) : decode_still(read_file(path), path, Reading::Header).header;
+}
+
+std::string read_stamp(const Path &path)
+{
+  try {
+    return is_movie(path) ? "" : read_still_header(path).stamp;
+  }
+  catch (const Error &) {
+    return {};
+  }
+}
+
 TexturePicture load_texture(const Path &path)
 {
   return is_exr(path) ? to_texture(narrowed(load_color(path))) : decode_texture(read_file(path), path);

@@ -124,7 +124,7 @@ Header open_track(Track &track)
   const Path path = track.path(track.frames.empty() ? 1 : track.frames.front());
   require_readable(path);
   if (!is_movie(path)) {
-    return is_exr(path) ? read_exr_header(path) : decode_still(read_file(path), path, Reading::Header).header;
+    return read_still_header(path);
   }
   if (track.pattern.has_frame()) {
     throw UsageError("{}: movies cannot be the frames of a sequence", track.name);

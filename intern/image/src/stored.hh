@@ -24,6 +24,7 @@ struct Header {
   int orientation = 1;
   int bit_depth = 8;
   std::string encoding;
+  std::string stamp;
 };
 
 struct Stored {

@@ -95,6 +95,7 @@ namespace horopter::rna {
 void describe(Builder<image::MirrorRig> &type)
 {
   using T = image::MirrorRig;
+  type.named("spherical_mirror", "A projector that lights a dome by way of a spherical mirror");
   const auto add = [&](const char *name, auto member, Unit unit) -> Property & {
     return type.add(name, member).fixed().in(unit);
   };

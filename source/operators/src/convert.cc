@@ -143,6 +143,7 @@ std::vector<Path> deliver(const image::Source &source, const Path &output, const
 void describe(rna::Builder<Conversion> &type)
 {
   using T = Conversion;
+  type.named("convert", "Stereo pictures and movies, from any layout or projection to any other");
   type.add("input", &T::input).explain("How the input is read");
   type.add("input_camera", &T::input_camera).explain("The input's projection");
   type.add("camera", &T::camera).explain("The projection to convert to");

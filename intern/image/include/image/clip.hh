@@ -23,7 +23,12 @@ struct Clip {
   Path sound = {};
   /// What errors call it.
   std::string name = {};
+  /// A short ASCII word that its stills carry, such as a hash of what made them.
+  std::string stamp = {};
 };
+
+/// A still's Clip::stamp; empty if it has none or cannot be read.
+std::string read_stamp(const Path &path);
 
 /// By its extension.
 bool is_movie(const Path &path);

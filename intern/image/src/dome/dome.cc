@@ -106,7 +106,7 @@ private:
       return dropped;
     }
     // A straight edge misses a curve by an eighth of its second difference.
-    for (const float2 edge : {float2(step_.x, 0.0f), float2(0.0f, step_.y), step_}) {
+    for (const float2 &edge : {float2(step_.x, 0.0f), float2(0.0f, step_.y), step_}) {
       const auto before = source_at(position - edge);
       const auto after = source_at(position + edge);
       constexpr float tolerance = 0.06f;

@@ -165,7 +165,8 @@ public:
     return {.format = channels_.format,
             .eyes = channels_.eyes(),
             .bit_depth = is_half ? 0 : 32,
-            .encoding = "OpenEXR"};
+            .encoding = "OpenEXR",
+            .stamp = text_attribute(file_, 0, "horopterStamp")};
   }
 
   Image read(bool passes)

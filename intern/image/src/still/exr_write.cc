@@ -183,6 +183,9 @@ void write_header(const ExrFile &file, const Image &image, const Rect &window,
     file.check(exr_set_longname_support(file, 1));
     file.check(exr_attr_set_string(file, part, tag.c_str(), value.c_str()));
   }
+  if (!tags.stamp.empty()) {
+    file.check(exr_attr_set_string(file, part, "horopterStamp", tags.stamp.c_str()));
+  }
   file.check(exr_write_header(file));
 }
 

@@ -15,6 +15,12 @@ Stored decode_jpeg(std::string_view bytes, const std::string &name, Reading read
 Stored decode_other(std::string_view bytes, std::string_view extension, const std::string &name,
                     Reading reading);
 
+/// What a stamp follows where it is kept as a comment.
+inline constexpr std::string_view stamp_label = "Horopter stamp ";
+
+/// Of any still.
+Header read_still_header(const Path &path);
+
 bool is_exr(const Path &path);
 Header read_exr_header(const Path &path);
 Image read_exr(const Path &path, bool passes);
@@ -28,6 +34,7 @@ struct StillTags {
   DisplayMode layout = DisplayMode::Auto;
   int bit_depth = 8;
   int quality = 92;
+  std::string stamp;
 };
 
 /// Whether the file type has a way to record the layout.
