@@ -8,7 +8,6 @@ namespace horopter::compositor {
 
 /// What is known of a node's picture before any pixel is made.
 struct Outline {
-  /// Its frames are those that all its sequences and movies have, and empty if it has none.
   image::Clip clip;
   /// The eyes that it takes from Render Layers. A mono render counts as the left.
   image::PerEye<bool> rendered;
@@ -42,8 +41,9 @@ public:
   std::vector<image::Image> evaluate(const dna::Shot &shot, int frame, std::span<const std::string> nodes,
                                      dna::EyeChoice eyes, const Progress &progress = {});
 
-  /// With no frame, at one that the plates have.
-  Outline outline(const dna::Shot &shot, std::optional<int> frame, const std::string &node, dna::EyeChoice eyes);
+  /// Throws for any of `frames` that cannot be made. With none, it takes the frames of its
+  /// sequences and movies, or else the scene's.
+  Outline outline(const dna::Shot &shot, std::span<const int> frames, const std::string &node, dna::EyeChoice eyes);
 
   /// The cause by node, of all faults that show without computing pixels.
   std::map<std::string, std::string> faults(const dna::Shot &shot, int frame);

@@ -1,0 +1,248 @@
+#include "vision/disparity.hh"
+
+#include "base/parallel.hh"
+#include "grey.hh"
+#include "image/transform.hh"
+#include "opencv.hh"
+
+namespace horopter::vision {
+
+namespace {
+
+constexpr float unknown = std::numeric_limits<float>::quiet_NaN();
+/// The whole range is searched at the first size, and what was found there at the second.
+constexpr int survey_extent = 512;
+constexpr int finest_extent = 2048;
+
+/// Empty if the rows already agree as well as they can be made to.
+std::optional<float3x3> worthwhile_correction(const std::optional<Misalignment> &misalignment, int2 size)
+{
+  if (!misalignment) {
+    return std::nullopt;
+  }
+  const float3x3 matrix = correction(*misalignment, size);
+  for (const float2 &corner : {float2(0.1f), float2(0.9f), float2(0.1f, 0.9f), float2(0.9f, 0.1f)}) {
+    const float2 point = corner * float2(size);
+    if (std::abs((point * matrix).y - point.y) > 0.5f) {
+      return matrix;
+    }
+  }
+  return std::nullopt;
+}
+
+Pair aligned(const Pair &grey, const std::optional<Misalignment> &misalignment)
+{
+  const int2 size = grey.left.size();
+  const auto matrix = worthwhile_correction(misalignment, size);
+  return {grey.left, matrix ? transform(grey.right, *matrix, size, image::Filter::Bicubic, image::Edge::Extend)
+                            : grey.right};
+}
+
+/// Takes every other match of `rough`, and keeps those that a patch of `grey`, `zoom` times as large, confirms.
+Pixels verified(const Pixels &rough, const Pair &grey, Eye eye, int zoom, float pixels_per_unit)
+{
+  constexpr float least_detail = square(1.0f / 255.0f);
+  const int2 cells = rough.size() / 2;
+  Pixels result(cells, 1);
+  parallel_for(cells.y, [&](int y) {
+    for (int x = 0; x < cells.x; x++) {
+      float &parallax = *result.at(x, y) = unknown;
+      const float guess = *rough.at(2 * x + 1, 2 * y + 1) * zoom;
+      const int2 center = int2(2 * x + 1, 2 * y + 1) * zoom;
+      if (std::isnan(guess) || !Patch::fits(center, grey.left.size())) {
+        continue;
+      }
+      const Patch patch(grey[eye], center);
+      float2 shift(-side(eye) * guess, 0.0f);
+      if (patch.horizontal_detail() > std::max(least_detail, 0.1f * patch.detail()) &&
+          patch.refine(grey[other(eye)], shift, false) > 0.85f && std::abs(-side(eye) * shift.x - guess) < zoom) {
+        parallax = -side(eye) * shift.x * pixels_per_unit;
+      }
+    }
+  });
+  return result;
+}
+
+/// A true surface has neighbours at about its own depth.
+Pixels without_strays(const Pixels &parallax, float tolerance)
+{
+  constexpr int reach = 3;
+  const int2 size = parallax.size();
+  Pixels result = parallax.clone();
+  parallel_for(size.y, [&](int y) {
+    for (int x = 0; x < size.x; x++) {
+      const float own = *parallax.at(x, y);
+      int agreeing = 0;
+      for (int j = std::max(y - reach, 0); !std::isnan(own) && j <= std::min(y + reach, size.y - 1); j++) {
+        for (int i = std::max(x - reach, 0); i <= std::min(x + reach, size.x - 1); i++) {
+          agreeing += std::abs(*parallax.at(i, j) - own) < tolerance;
+        }
+      }
+      if (agreeing < 12) {
+        *result.at(x, y) = unknown;
+      }
+    }
+  });
+  return result;
+}
+
+Correspondence correspond(const GreyPyramid &pyramid)
+{
+  Correspondence result{.size = pyramid[0].left.size(), .points = match_points(pyramid)};
+  result.misalignment = fit_misalignment(result.points, result.size);
+
+  const int level = pyramid.level_within(survey_extent);
+  const int finer = std::max(level - 1, 0);
+  const int2 size = pyramid[level].left.size();
+  result.cell = 2 << level;
+  if (!Patch::fits(size / 2, size)) {
+    result.parallax.left = result.parallax.right = Pixels::adopt(int2(1), std::vector{unknown});
+    return result;
+  }
+  const int reach = int(widest_parallax * size.x) + 2;
+  const PerEye<Pixels> rough = match_rows(aligned(pyramid[level], result.misalignment), {-reach, reach});
+  const Pair detailed = aligned(pyramid[finer], result.misalignment);
+  for (const Eye eye : both_eyes) {
+    result.parallax[eye] = without_strays(
+        verified(rough[eye], detailed, eye, 1 << (level - finer), float(1 << finer)), 0.75f * result.cell);
+  }
+  return result;
+}
+
+/// What an eye alone sees lies behind its neighbours, so a gap takes the farther of its two ends.
+void fill_gaps(Pixels &parallax)
+{
+  const int2 size = parallax.size();
+  parallel_for(size.y, [&](int y) {
+    float *row = parallax.row(y);
+    for (int x = 0; x < size.x; x++) {
+      const int first = x;
+      while (x < size.x && std::isnan(row[x])) {
+        x++;
+      }
+      std::fill(row + first, row + x, std::fmax(first > 0 ? row[first - 1] : unknown, x < size.x ? row[x] : unknown));
+    }
+  });
+  // Rows with no match at all take the row above, or failing that the first below.
+  int first_known = 0;
+  while (first_known < size.y && std::isnan(*parallax.row(first_known))) {
+    first_known++;
+  }
+  if (first_known == size.y) {
+    std::ranges::fill(parallax.samples(), 0.0f);
+    return;
+  }
+  for (int y = 0; y < size.y; y++) {
+    if (std::isnan(*parallax.row(y))) {
+      std::copy_n(parallax.row(std::max(y - 1, first_known)), size.x, parallax.row(y));
+    }
+  }
+}
+
+/// Near a step in depth, each pixel takes the median of the neighbours that have its colour.
+Pixels snapped_to_edges(const Pixels &parallax, const Pixels &color)
+{
+  struct Vote {
+    float parallax;
+    float weight;
+  };
+  constexpr int reach = 9;
+  constexpr int step = 3;
+  const int2 size = parallax.size();
+  std::vector<float3> tones(size_t(size.x) * size.y);
+  parallel_for(size.y, [&](int y) {
+    for (int x = 0; x < size.x; x++) {
+      for (int channel = 0; channel < 3; channel++) {
+        tones[size_t(y) * size.x + x][channel] = std::sqrt(std::fmin(std::fmax(color.at(x, y)[channel], 0.0f), 4.0f));
+      }
+    }
+  });
+
+  Pixels result = parallax.clone();
+  parallel_for(size.y, [&](int y) {
+    std::vector<Vote> votes;
+    const auto inside = [&](int i, int j) { return int2(std::clamp(i, 0, size.x - 1), std::clamp(j, 0, size.y - 1)); };
+    for (int x = 0; x < size.x; x++) {
+      const float own = *parallax.at(x, y);
+      const auto differs = [&](int2 offset) {
+        const int2 there = inside(x + offset.x, y + offset.y);
+        return std::abs(*parallax.at(there.x, there.y) - own) > 1.5f;
+      };
+      if (std::ranges::none_of(std::array<int2, 6>{{{-6, 0}, {-2, 0}, {2, 0}, {6, 0}, {0, -4}, {0, 4}}}, differs)) {
+        continue;
+      }
+      votes.clear();
+      float half = 0.0f;
+      for (int j = y - reach; j <= y + reach; j += step) {
+        for (int i = x - reach; i <= x + reach; i += step) {
+          const int2 there = inside(i, j);
+          const float distance = (tones[size_t(there.y) * size.x + there.x] - tones[size_t(y) * size.x + x]).length2();
+          votes.emplace_back(*parallax.at(there.x, there.y), 1.0f / square(1.0f + 150.0f * distance));
+          half += 0.5f * votes.back().weight;
+        }
+      }
+      std::ranges::sort(votes, {}, &Vote::parallax);
+      *result.at(x, y) = std::ranges::find_if(votes, [&](Vote vote) { return (half -= vote.weight) <= 0.0f; })->parallax;
+    }
+  });
+  return result;
+}
+
+} // namespace
+
+Correspondence correspond(const Pair &pair)
+{
+  return correspond(GreyPyramid(pair));
+}
+
+PerEye<Pixels> estimate_disparity(const Pair &pair)
+{
+  const GreyPyramid pyramid(pair);
+  const Correspondence survey = correspond(pyramid);
+  float2 found(infinity, -infinity);
+  for (const float parallax : survey.parallax.left.samples()) {
+    found = float2(std::fmin(found.x, parallax), std::fmax(found.y, parallax));
+  }
+  if (found.x > found.y) {
+    const Pixels flat = Pixels::zeros(pair.left.window(), 1);
+    return {flat, flat};
+  }
+
+  const int level = pyramid.level_within(finest_extent);
+  const auto scale = float(1 << level);
+  const float margin = 0.01f * survey.size.x + 2.0f;
+  PerEye<Pixels> result =
+      match_rows(aligned(pyramid[level], survey.misalignment),
+                 {int(std::floor((found.x - margin) / scale)), int(std::ceil((found.y + margin) / scale))});
+  const auto matrix = worthwhile_correction(survey.misalignment, survey.size);
+  for (const Eye eye : both_eyes) {
+    fill_gaps(result[eye]);
+    for (float &parallax : result[eye].samples()) {
+      parallax *= scale;
+    }
+    const float3x3 to_aligned = eye == Eye::Right && matrix ? matrix->inverse() : float3x3();
+    result[eye] = snapped_to_edges(transform(result[eye], to_aligned * float3x3().setScale(1.0f / scale),
+                                             survey.size, image::Filter::Nearest, image::Edge::Extend),
+                                   pair[eye]);
+  }
+  return result;
+}
+
+Pixels occlusion(const Pixels &disparity, Eye eye)
+{
+  const int2 size = disparity.size();
+  Pixels hidden(size, 1);
+  parallel_for(size.y, [&](int y) {
+    // Seen from the right, near things slide left over what is behind them. The right eye is the mirror case.
+    float covered_from = infinity;
+    for (int step = size.x - 1; step >= 0; step--) {
+      const int x = eye == Eye::Left ? step : size.x - 1 - step;
+      const float there = step + 0.5f + *disparity.at(x, y);
+      *hidden.at(x, y) = there < 0.0f || there > size.x || there > covered_from + 0.5f ? 1.0f : 0.0f;
+      covered_from = std::min(covered_from, there - 0.5f);
+    }
+  });
+  return hidden;
+}
+
+} // namespace horopter::vision

@@ -1,0 +1,159 @@
+// A wide blur shrinks the picture with a cubic B-spline, blurs it by what is left, and enlarges it the same way.
+// The work per pixel is then constant and, unlike with running sums or recursive filters, no weight is negative and
+// no rounding error lingers behind a bright pixel.
+
+#include "gaussian.hh"
+
+#include "base/parallel.hh"
+
+namespace horopter::compositor {
+
+namespace {
+
+using image::Pixels;
+
+/// The pixels of one axis as weighted sums of runs of the pixels before.
+struct Stage {
+  struct Run {
+    int first;
+    std::vector<float> weights;
+  };
+  std::vector<Run> runs;
+
+  /// Pixel i of `count` lies at `start + i * step` among the `inputs`, whose ends are extended.
+  template<typename Kernel> Stage(int count, int inputs, double start, double step, double reach, const Kernel &kernel)
+  {
+    for (int i = 0; i < count; i++) {
+      const double center = start + i * step;
+      const int from = int(std::ceil(center - reach));
+      const int to = int(std::floor(center + reach));
+      const int first = std::clamp(from, 0, inputs - 1);
+      std::vector<double> sums(std::clamp(to, 0, inputs - 1) - first + 1);
+      for (int tap = from; tap <= to; tap++) {
+        sums[std::clamp(tap, 0, inputs - 1) - first] += kernel(tap - center);
+      }
+      const double total = std::reduce(sums.begin(), sums.end());
+      runs.push_back({first, std::vector<float>(sums.size())});
+      std::ranges::transform(sums, runs.back().weights.begin(), [&](double sum) { return float(sum / total); });
+    }
+  }
+};
+
+/// Its variance is a third.
+double b_spline(double x)
+{
+  const auto cube = [](double t) { return t > 0.0 ? t * t * t : 0.0; };
+  return cube(2.0 - std::abs(x)) - 4.0 * cube(1.0 - std::abs(x));
+}
+
+struct Axis {
+  std::optional<Stage> shrink, blur, enlarge;
+
+  Axis(int count, double sigma)
+  {
+    if (sigma < 0.1) {
+      return;
+    }
+    const int factor = std::max(int(sigma / 1.5), 1);
+    const double rest = factor == 1 ? sigma : std::sqrt(square(sigma / factor) - 2.0 / 3.0);
+    const double reach = std::ceil(4.0 * rest);
+    const auto bell = [&](double x) { return std::exp(-0.5 * square(x / rest)); };
+    if (factor == 1) {
+      blur.emplace(count, count, 0.0, 1.0, reach, bell);
+      return;
+    }
+    // Two cells beyond each end, the small picture has nothing but the outermost pixel.
+    const int cells = (count + factor - 1) / factor + 5;
+    shrink.emplace(cells, count, -2.0 * factor, factor, 2.0 * factor - 0.5, [&](double x) { return b_spline(x / factor); });
+    blur.emplace(cells, cells, 0.0, 1.0, reach, bell);
+    enlarge.emplace(count, cells, 2.0, 1.0 / factor, 1.999, b_spline);
+  }
+};
+
+/// The weighted sum of rows that lie `length` floats apart.
+[[gnu::target_clones("arch=x86-64-v3", "default")]] void sum_rows(float *target, const float *rows, size_t length,
+                                                                  std::span<const float> weights)
+{
+  using Lanes = float __attribute__((vector_size(32), aligned(4), may_alias));
+  constexpr size_t block = 32;
+  size_t x = 0;
+  for (; x + block <= length; x += block) {
+    Lanes a{}, b{}, c{}, d{};
+    const float *row = rows + x;
+    for (const float weight : weights) {
+      const auto *lanes = reinterpret_cast<const Lanes *>(row);
+      a += lanes[0] * weight;
+      b += lanes[1] * weight;
+      c += lanes[2] * weight;
+      d += lanes[3] * weight;
+      row += length;
+    }
+    auto *result = reinterpret_cast<Lanes *>(target + x);
+    result[0] = a;
+    result[1] = b;
+    result[2] = c;
+    result[3] = d;
+  }
+  for (; x < length; x++) {
+    target[x] = 0.0f;
+    for (size_t tap = 0; tap < weights.size(); tap++) {
+      target[x] += rows[tap * length + x] * weights[tap];
+    }
+  }
+}
+
+template<typename Pixel> void sum_columns(Pixel *target, const Pixel *row, const Stage &stage)
+{
+  for (const Stage::Run &run : stage.runs) {
+    const Pixel *pixel = row + run.first;
+    Pixel sum(0.0f);
+    for (const float weight : run.weights) {
+      sum += *pixel++ * weight;
+    }
+    *target++ = sum;
+  }
+}
+
+Pixels down_columns(const Pixels &source, const std::optional<Stage> &stage)
+{
+  if (!stage) {
+    return source;
+  }
+  Pixels result(int2(source.size().x, int(stage->runs.size())), source.channels());
+  parallel_ranges(result.size().y, 4, [&](int64_t begin, int64_t end) {
+    for (int y = int(begin); y < end; y++) {
+      sum_rows(result.row(y), source.row(stage->runs[y].first), source.row_length(), stage->runs[y].weights);
+    }
+  });
+  return result;
+}
+
+Pixels along_rows(const Pixels &source, const std::optional<Stage> &stage)
+{
+  if (!stage) {
+    return source;
+  }
+  Pixels result(int2(int(stage->runs.size()), source.size().y), source.channels());
+  parallel_for(result.size().y, [&](int y) {
+    if (source.channels() == 4) {
+      sum_columns(reinterpret_cast<float4 *>(result.row(y)), reinterpret_cast<const float4 *>(source.row(y)), *stage);
+    }
+    else {
+      sum_columns(result.row(y), source.row(y), *stage);
+    }
+  });
+  return result;
+}
+
+} // namespace
+
+Pixels gaussian_blur(const Pixels &pixels, float2 sigma)
+{
+  const Axis x(pixels.size().x, sigma.x);
+  const Axis y(pixels.size().y, sigma.y);
+  // Whole rows add up fastest, so the passes at full size are the vertical ones.
+  const Pixels small = along_rows(down_columns(pixels, y.shrink), x.shrink);
+  return down_columns(along_rows(along_rows(down_columns(small, y.blur), x.blur), x.enlarge), y.enlarge);
+}
+
+} // namespace horopter::compositor

@@ -1,0 +1,64 @@
+#include "plates.hh"
+
+namespace horopter::compositor {
+
+namespace {
+
+Key stamp_of(const std::vector<Path> &files)
+{
+  Key stamp = 0;
+  for (const Path &file : files) {
+    std::error_code missing;
+    stamp = combine(stamp, file.native());
+    stamp = combine(stamp, std::filesystem::file_size(file, missing));
+    stamp = combine(stamp, std::filesystem::last_write_time(file, missing).time_since_epoch().count());
+  }
+  return stamp;
+}
+
+} // namespace
+
+void Plates::Entry::reopen()
+{
+  source = std::make_shared<const image::Source>(paths, settings);
+  stamps.clear();
+}
+
+Plates::Plate Plates::open(const std::vector<Path> &paths, const image::SourceSettings &settings)
+{
+  Key identity = combine(combine(Key(settings.layout), settings.swap_eyes), settings.color_space);
+  for (const Path &path : paths) {
+    identity = combine(identity, path.native());
+  }
+  Entry &entry = entries_.try_emplace(identity, paths, settings).first->second;
+  if (!entry.source) {
+    entry.reopen();
+  }
+  entry.is_in_use = true;
+  return {entry.source, identity};
+}
+
+Key Plates::frame_key(Plate &plate, int frame, bool look_again)
+{
+  Entry &entry = entries_.at(plate.identity);
+  const std::vector<int> &frames = entry.source->clip().frames;
+  const bool is_new = !entry.source->is_still() && (frame < frames.front() || frame > frames.back());
+  const auto seen = entry.stamps.find(frame);
+  if (is_new ? look_again : seen != entry.stamps.end() && seen->second != stamp_of(entry.source->files(frame))) {
+    entry.reopen();
+  }
+  plate.source = entry.source;
+  entry.source->require_frames({&frame, 1});
+  const Key stamp = entry.stamps[frame] = stamp_of(entry.source->files(frame));
+  return combine(combine(plate.identity, stamp), frame);
+}
+
+void Plates::close_idle()
+{
+  std::erase_if(entries_, [](const auto &entry) { return !entry.second.is_in_use; });
+  for (auto &[identity, entry] : entries_) {
+    entry.is_in_use = false;
+  }
+}
+
+} // namespace horopter::compositor

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "image/source.hh"
+#include "layer.hh"
+
+namespace horopter::compositor {
+
+/// The files that Image nodes read, kept open from one evaluation to the next.
+class Plates {
+public:
+  struct Plate {
+    std::shared_ptr<const image::Source> source;
+    /// The same for the same paths and settings.
+    Key identity;
+  };
+
+  Plate open(const std::vector<Path> &paths, const image::SourceSettings &settings);
+
+  /// Changes when a file of the frame does, and the plate is then opened anew. With `look_again` that also happens
+  /// for a frame that was not there before. Throws if it is missing.
+  Key frame_key(Plate &plate, int frame, bool look_again);
+
+  /// Closes those that have not been opened since the last call.
+  void close_idle();
+
+private:
+  struct Entry {
+    std::vector<Path> paths;
+    image::SourceSettings settings;
+    std::shared_ptr<const image::Source> source;
+    std::map<int, Key> stamps;
+    bool is_in_use = true;
+
+    void reopen();
+  };
+  std::map<Key, Entry> entries_;
+};
+
+} // namespace horopter::compositor

@@ -1,0 +1,3 @@
+find_package(ZLIB REQUIRED)
+
+horopter_tests(vision ZLIB::ZLIB)
