@@ -4,5 +4,5 @@ find_package(meshoptimizer REQUIRED)
 find_library(OPENVDB_LIBRARY openvdb REQUIRED)
 find_package(TBB REQUIRED)
 
-horopter_module(io USES base optics image tracer rna dna kernel
+horopter_module(io USES base optics image tracer rna dna kernel compositor
                 PRIVATE draco::draco meshoptimizer::meshoptimizer ${OPENVDB_LIBRARY} TBB::tbb)

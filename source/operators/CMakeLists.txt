@@ -1,1 +1,1 @@
-horopter_module(operators USES base optics image tracer rna dna kernel io render)
+horopter_module(operators USES base optics image tracer rna dna kernel compositor io render)

@@ -1,1 +1,1 @@
-horopter_module(render USES base optics image gpu tracer rna dna kernel draw io)
+horopter_module(render USES base optics image vision gpu tracer rna dna kernel draw compositor io)

@@ -18,7 +18,8 @@ float4 moments(const Pixels &pixels)
       sums += Imath::V4d(1.0, x + 0.5, y + 0.5, square(x + 0.5)) * double(*pixels.at(x, y));
     }
   }
-  return {float(sums.x), float(sums.y / sums.x), float(sums.z / sums.x), float(sums.w / sums.x - square(sums.y / sums.x))};
+  return {float(sums.x), float(sums.y / sums.x), float(sums.z / sums.x),
+          float(sums.w / sums.x - square(sums.y / sums.x))};
 }
 
 Pixels dot_at(int2 place, int2 size = {64, 32})
@@ -50,7 +51,8 @@ TEST(Nodes, EveryNodeKeepsBothEyesOfTheMarkedPair)
 {
   const test::TemporaryFolder folder;
   const test::Warnings quiet;
-  image::Delivery delivery({folder / "pair.exr"}, {}, {.format = marked_pair().format, .eyes = image::Eyes::Both});
+  image::Delivery delivery({folder / "pair.exr"}, {},
+                           {.format = marked_pair().format, .eyes = image::Eyes::Both});
   delivery.write(1, marked_pair());
   delivery.finish();
 
@@ -108,7 +110,8 @@ TEST(Nodes, EveryNodeAndParameterIsExplained)
 TEST(StereoNodes, PassesKeepTheirEyeThroughSplitAndJoin)
 {
   Bench bench;
-  bench.add("'eyes': {'type': 'split', 'inputs': {'image': 'in'}}, 'gain': {'type': 'exposure', 'inputs': {'image': 'eyes.right'}},"
+  bench.add("'eyes': {'type': 'split', 'inputs': {'image': 'in'}}, 'gain': {'type': 'exposure', 'inputs': "
+            "{'image': 'eyes.right'}},"
             "'pair': {'type': 'join', 'inputs': {'left': 'eyes.left', 'right': 'gain'}},"
             "'depths': {'type': 'split', 'inputs': {'image': 'in.depth'}},"
             "'depth': {'type': 'join', 'inputs': {'left': 'depths.left', 'right': 'depths.right'}}");
@@ -124,9 +127,14 @@ TEST(StereoNodes, AdjustmentMovesEachEyeByHalfToAnyFraction)
   EXPECT_TRUE(rc::check([] {
     const float parallax = float(*rc::gen::inRange(-4000, 4000)) / 100.0f;
     Bench bench(pair_of(dot_at({30, 9}), dot_at({30, 9})));
-    const image::Image moved = bench.add(fmt::format("'push': {{'type': 'stereo_adjust', 'parallax': {}, 'inputs': {{'image': 'in'}}}}", parallax)).run("push");
+    const image::Image moved =
+        bench
+            .add(fmt::format(
+                "'push': {{'type': 'stereo_adjust', 'parallax': {}, 'inputs': {{'image': 'in'}}}}", parallax))
+            .run("push");
     for (const Eye eye : image::both_eyes) {
-      RC_ASSERT((xyz(moments(moved.eye(eye).color)) - float3(1.0f, 30.5f + 0.5f * side(eye) * parallax, 9.5f)).length() < 1e-4f);
+      RC_ASSERT((xyz(moments(moved.eye(eye).color)) - float3(1.0f, 30.5f + 0.5f * side(eye) * parallax, 9.5f))
+                    .length() < 1e-4f);
     }
   }));
 }
@@ -136,8 +144,11 @@ TEST(StereoNodes, AdjustmentFillsTheEdgeAsAskedAndRefusesMono)
   const Pixels ramp = painted({64, 2}, [](int x, int) { return float4(float(x), 0, 0, 1); });
   Bench bench(pair_of(ramp, ramp));
   bench.add("'push': {'type': 'stereo_adjust', 'parallax': 8, 'inputs': {'image': 'in'}}");
-  const std::map<std::string, float4> first_pixels{{"transparent", float4(0.0f)}, {"extend", {0, 0, 0, 1}}, {"mirror", {3, 0, 0, 1}},
-                                                   {"wrap", {60, 0, 0, 1}}, {"zoom", {0, 0, 0, 1}}};
+  const std::map<std::string, float4> first_pixels{{"transparent", float4(0.0f)},
+                                                   {"extend", {0, 0, 0, 1}},
+                                                   {"mirror", {3, 0, 0, 1}},
+                                                   {"wrap", {60, 0, 0, 1}},
+                                                   {"zoom", {0, 0, 0, 1}}};
   for (const auto &[edge, expected] : first_pixels) {
     bench.set("push.edge=" + edge);
     EXPECT_TRUE(is_near(pixel(bench.run("push").eye(Eye::Right).color, 0, 0), expected)) << edge;
@@ -150,7 +161,9 @@ TEST(StereoNodes, AdjustmentFillsTheEdgeAsAskedAndRefusesMono)
 TEST(StereoNodes, AFloatingWindowKeepsItsFractionOfAPixel)
 {
   Bench bench(painted({64, 2}, [](int, int) { return float4(1.0f); }));
-  const image::Image masked = bench.add("'w': {'type': 'floating_window', 'left': -3.2, 'right': -1.5, 'inputs': {'image': 'in'}}").run("w");
+  const image::Image masked =
+      bench.add("'w': {'type': 'floating_window', 'left': -3.2, 'right': -1.5, 'inputs': {'image': 'in'}}")
+          .run("w");
   EXPECT_NEAR(moments(masked.eye(Eye::Left).color).x / 2.0f, 64.0f - 3.2f, 1e-3f);
   EXPECT_NEAR(*masked.eye(Eye::Left).color.at(3, 0), 0.8f, 1e-4f);
   EXPECT_NEAR(*masked.eye(Eye::Right).color.at(62, 0), 0.5f, 1e-4f);
@@ -168,6 +181,7 @@ TEST(StereoNodes, ParallaxIsLinearInTheInverseOfDepth)
   camera.camera.lens = 36.0f;
   camera.camera.stereo = {.interocular_distance = 0.1f, .convergence_distance = 4.0f};
   bench.shot.scene.camera = bench.shot.objects.add("Camera", camera);
+  bench.set("d.rig=camera");
   EXPECT_NEAR(*bench.color("d").at(0, 0), -2.5f, 1e-5f);
   EXPECT_NEAR(*bench.color("d").at(10, 0), 0.0f, 1e-5f);
 }
@@ -179,7 +193,8 @@ TEST(StereoNodes, ChangeInterocularScalesParallax)
     view.passes["disparity"] = {Pixels::adopt(pair.size(), std::vector(64 * 32, 8.0f))};
   }
   Bench bench(pair);
-  bench.add("'n': {'type': 'change_interocular', 'factor': 0.25, 'inputs': {'image': 'in', 'disparity': 'in.disparity'}}");
+  bench.add("'n': {'type': 'change_interocular', 'factor': 0.25, 'inputs': {'image': 'in', 'disparity': "
+            "'in.disparity'}}");
   EXPECT_FLOAT_EQ(moments(bench.run("n").eye(Eye::Left).color).y, 29.5f);
   EXPECT_FLOAT_EQ(moments(bench.run("n").eye(Eye::Right).color).y, 31.5f);
   EXPECT_FLOAT_EQ(*bench.run("n").eye(Eye::Right).find("disparity")->at(9, 9), 2.0f);
@@ -193,12 +208,14 @@ TEST(StereoNodes, AlignEyesHoldsSteadyThroughABlankFrame)
 {
   const test::TemporaryFolder folder;
   const int2 size(128, 96);
-  image::Delivery delivery({folder / "p.#.exr"}, {}, {.format = {size}, .eyes = image::Eyes::Both, .frames = {1, 2, 3}});
+  image::Delivery delivery({folder / "p.#.exr"}, {},
+                           {.format = {size}, .eyes = image::Eyes::Both, .frames = {1, 2, 3}});
   for (const int frame : {1, 2, 3}) {
     const auto eye = [&](int down) {
       return painted(size, [&](int x, int y) {
         const auto row = float(y - down);
-        const float waves = std::sin(0.004f * x * x + 0.3f * row) * std::sin(0.005f * row * row - 0.2f * x + frame);
+        const float waves =
+            std::sin(0.004f * x * x + 0.3f * row) * std::sin(0.005f * row * row - 0.2f * x + frame);
         return float4(frame == 2 ? 0.01f * row : 0.5f + 0.4f * waves);
       });
     };
@@ -206,7 +223,9 @@ TEST(StereoNodes, AlignEyesHoldsSteadyThroughABlankFrame)
   }
   delivery.finish();
   Bench bench;
-  bench.add(fmt::format("'p': {{'type': 'image', 'path': '{}'}}, 'a': {{'type': 'align_eyes', 'inputs': {{'image': 'p'}}}}", folder / "p.#.exr"));
+  bench.add(fmt::format(
+      "'p': {{'type': 'image', 'path': '{}'}}, 'a': {{'type': 'align_eyes', 'inputs': {{'image': 'p'}}}}",
+      folder / "p.#.exr"));
   EXPECT_NEAR(*bench.run("a", 2).eye(Eye::Right).color.at(64, 48), 0.48f, 0.001f);
   bench.run("a", 3);
   EXPECT_EQ(bench.work(), Names{"a"}) << "the frames are measured once";
@@ -218,18 +237,29 @@ TEST(ColorNodes, GiveTheirFormulas)
   const float4 half = c * 0.5f;
   EXPECT_TRUE(is_near(through("'type': 'exposure', 'stops': 2", half), {0.8f, 0.4f, 0.2f, 0.5f}));
   EXPECT_TRUE(is_near(through("'type': 'hue_saturation', 'hue': 120", half), {0.05f, 0.2f, 0.1f, 0.5f}));
-  EXPECT_TRUE(is_near(through("'type': 'hue_saturation', 'saturation': 0, 'factor': 0.5", c), {0.4f, 0.3f, 0.25f, 1}));
-  EXPECT_TRUE(is_near(through("'type': 'color_balance', 'lift': [0.5, 0, 0], 'gain': [1, 2, 2.5], 'gamma': [1, 1, 2]", c), {0.7f, 0.4f, 0.5f, 1}));
-  EXPECT_TRUE(is_near(through("'type': 'curves', 'red': [[0, 0], [0.4, 0.9], [1, 1]], 'blue': [[0.5, 1], [1, 0]]", half), {0.45f, 0.1f, 0.9f, 0.5f}));
-  EXPECT_TRUE(is_near(through("'type': 'color_space', 'to': 'ACEScg'", {1, 0, 0, 1}), {0.6131f, 0.0702f, 0.0206f, 1}, 1e-3f));
+  EXPECT_TRUE(is_near(through("'type': 'hue_saturation', 'saturation': 0, 'factor': 0.5", c),
+                      {0.4f, 0.3f, 0.25f, 1}));
+  EXPECT_TRUE(is_near(
+      through("'type': 'color_balance', 'lift': [0.5, 0, 0], 'gain': [1, 2, 2.5], 'gamma': [1, 1, 2]", c),
+      {0.7f, 0.4f, 0.5f, 1}));
+  EXPECT_TRUE(is_near(
+      through("'type': 'curves', 'red': [[0, 0], [0.4, 0.9], [1, 1]], 'blue': [[0.5, 1], [1, 0]]", half),
+      {0.45f, 0.1f, 0.9f, 0.5f}));
+  EXPECT_TRUE(is_near(through("'type': 'color_space', 'to': 'ACEScg'", {1, 0, 0, 1}),
+                      {0.6131f, 0.0702f, 0.0206f, 1}, 1e-3f));
   EXPECT_TRUE(is_near(through("'type': 'premultiply', 'inverse': true", half), {0.4f, 0.2f, 0.1f, 0.5f}));
   EXPECT_TRUE(is_near(through("'type': 'set_alpha', 'alpha': 0.5", c), half));
-  EXPECT_TRUE(is_near(through("'type': 'separate_color', 'model': 'hsv'", c), {1 / 18.0f, 1 / 18.0f, 1 / 18.0f, 1}));
+  EXPECT_TRUE(
+      is_near(through("'type': 'separate_color', 'model': 'hsv'", c), {1 / 18.0f, 1 / 18.0f, 1 / 18.0f, 1}));
   EXPECT_TRUE(is_near(through("'type': 'combine_color', 'blue': 3", float4(0.5f), "green"), {0, 0.5f, 3, 1}));
-  EXPECT_TRUE(is_near(through("'type': 'math', 'operation': 'power', 'b': 2", float4(3.0f), "a"), {9, 9, 9, 1}));
+  EXPECT_TRUE(
+      is_near(through("'type': 'math', 'operation': 'power', 'b': 2", float4(3.0f), "a"), {9, 9, 9, 1}));
   EXPECT_TRUE(is_near(through("'type': 'math', 'operation': 'divide'", c, "a"), {0, 0, 0, 1}));
-  EXPECT_TRUE(is_near(through("'type': 'alpha_over', 'inputs': {'foreground': 'b'}", c, "background"), {0.45f, 0.225f, 1.05f, 1}));
-  EXPECT_TRUE(is_near(through("'type': 'mix', 'blend': 'multiply', 'factor': 1, 'inputs': {'b': 'b'}", c, "a"), {0.1f, 0.025f, 0.1f, 1}));
+  EXPECT_TRUE(is_near(through("'type': 'alpha_over', 'inputs': {'foreground': 'b'}", c, "background"),
+                      {0.45f, 0.225f, 1.05f, 1}));
+  EXPECT_TRUE(
+      is_near(through("'type': 'mix', 'blend': 'multiply', 'factor': 1, 'inputs': {'b': 'b'}", c, "a"),
+              {0.1f, 0.025f, 0.1f, 1}));
 }
 
 TEST(MatteNodes, KeyingRecoversAHalfTransparentSubject)
@@ -245,8 +275,10 @@ TEST(MatteNodes, KeyingRecoversAHalfTransparentSubject)
 TEST(MatteNodes, MasksHaveTheirShapesAreas)
 {
   Bench bench(dot_at({0, 0}, {200, 100}));
-  bench.add("'box': {'type': 'box_mask', 'size': [0.3, 0.255], 'center': [0.25, 0.75]}, 'oval': {'type': 'ellipse_mask', 'rotation': 30}");
-  EXPECT_TRUE(is_near(moments(bench.color("box")) * float4(1, 1, 1, 0), {60.0f * 25.5f, 50.0f, 25.0f, 0.0f}, 0.1f));
+  bench.add("'box': {'type': 'box_mask', 'size': [0.3, 0.255], 'center': [0.25, 0.75]}, 'oval': {'type': "
+            "'ellipse_mask', 'rotation': 30}");
+  EXPECT_TRUE(
+      is_near(moments(bench.color("box")) * float4(1, 1, 1, 0), {60.0f * 25.5f, 50.0f, 25.0f, 0.0f}, 0.1f));
   EXPECT_NEAR(moments(bench.color("oval")).x, pi * 50.0f * 25.0f, 2.0f);
   EXPECT_EQ(*bench.color("oval").at(138, 28), 1.0f);
 }
@@ -271,16 +303,19 @@ TEST(FilterNodes, BlurIsAGaussianAtAnyWidth)
     const float peak = 1.0f / (sigma * std::sqrt(2.0f * pi));
     EXPECT_NEAR(std::sqrt(moments(soft).w), sigma, 0.005f * sigma);
     for (int x = 0; x < 501; x++) {
-      ASSERT_NEAR(soft.at(x, 1)[0], peak * std::exp(-0.5f * square((x - 247) / sigma)), 0.01f * peak) << sigma;
+      ASSERT_NEAR(soft.at(x, 1)[0], peak * std::exp(-0.5f * square((x - 247) / sigma)), 0.01f * peak)
+          << sigma;
       ASSERT_NEAR(soft.at(x, 1)[1], 1.0f, 1e-5f) << sigma;
-      ASSERT_NEAR(soft.at(x, 1)[2], 0.5f * std::erfc((x - 2.5f) / (sigma * std::sqrt(2.0f))), 0.015f) << sigma;
+      ASSERT_NEAR(soft.at(x, 1)[2], 0.5f * std::erfc((x - 2.5f) / (sigma * std::sqrt(2.0f))), 0.015f)
+          << sigma;
     }
   }
 }
 
 TEST(FilterNodes, GlareAddsItsShareOfTheLightAboveTheThreshold)
 {
-  Bench bench(painted({200, 100}, [](int x, int y) { return float4(int2(x, y) == int2(100, 50) ? 11.0f : 0.0f); }));
+  Bench bench(
+      painted({200, 100}, [](int x, int y) { return float4(int2(x, y) == int2(100, 50) ? 11.0f : 0.0f); }));
   bench.add("'g': {'type': 'glare', 'shape': 'cross', 'inputs': {'image': 'in'}}");
   EXPECT_NEAR(moments(bench.color("g")).x, 11.0f + 0.5f * 10.0f, 0.01f);
   EXPECT_GT(*bench.color("g").at(106, 50), 100.0f * *bench.color("g").at(104, 54));
@@ -310,7 +345,8 @@ TEST(TransformNodes, PutADotWhereGeometrySays)
 TEST(TransformNodes, AMirroredPairKeepsItsDepth)
 {
   Bench bench(pair_of(dot_at({20, 9}), dot_at({26, 9})));
-  const image::Image flipped = bench.add("'f': {'type': 'flip', 'horizontal': true, 'inputs': {'image': 'in'}}").run("f");
+  const image::Image flipped =
+      bench.add("'f': {'type': 'flip', 'horizontal': true, 'inputs': {'image': 'in'}}").run("f");
   EXPECT_EQ(moments(flipped.eye(Eye::Right).color).y - moments(flipped.eye(Eye::Left).color).y, 6.0f);
 }
 

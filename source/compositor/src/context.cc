@@ -15,7 +15,8 @@ const Layer *first_sized(const std::vector<Layer> &layers)
 
 Key combine_format(Key key, const Format &format)
 {
-  return combine(combine(combine(key, format.size.x), format.size.y), std::bit_cast<uint32_t>(format.pixel_aspect));
+  return combine(combine(combine(key, format.size.x), format.size.y),
+                 std::bit_cast<uint32_t>(format.pixel_aspect));
 }
 
 View covering(View view, const Format &format)
@@ -84,8 +85,9 @@ Layer Context::linked(std::string_view socket, Eye eye, int frame)
   }
   // A conversion depends on nothing of this node's.
   Context neutral(plan_, name_, node_, "", eye, frame, layer.is_value);
-  Layer converted = layer.is_value ? neutral.shade([](const float4 &pixel) { return pixel; }, layer)
-                                   : neutral.shade([](const float4 &pixel) { return to_value(pixel); }, layer);
+  Layer converted = layer.is_value
+                        ? neutral.shade([](const float4 &pixel) { return pixel; }, layer)
+                        : neutral.shade([](const float4 &pixel) { return to_value(pixel); }, layer);
   converted.is_stereo = layer.is_stereo;
   return converted;
 }
@@ -144,7 +146,13 @@ std::optional<optics::Camera> Context::camera()
   return object->camera;
 }
 
-Layer Context::plate(const std::vector<Path> &paths, const image::SourceSettings &settings, int offset, bool hold)
+bool Context::has_scene() const
+{
+  return plan_.shot().objects.size() > 1;
+}
+
+Layer Context::plate(const std::vector<Path> &paths, const image::SourceSettings &settings, int offset,
+                     bool hold)
 {
   const Plan::PlateFrame plate = plan_.plate(paths, settings, frame_, offset, hold);
   const image::Clip &clip = plate.source->clip();
@@ -196,14 +204,16 @@ Layer Context::pass(const Layer &picture, const std::string &name, bool is_value
 
 Layer Context::compute(std::vector<Layer> inputs, std::function<View(Inputs, const Progress &)> work)
 {
-  return add_work(next_key(), std::move(inputs), [work = std::move(work)](Inputs views, const Progress &progress) {
-    return Results{work(views, progress)};
-  });
+  return add_work(next_key(), std::move(inputs),
+                  [work = std::move(work)](Inputs views, const Progress &progress) {
+                    return Results{work(views, progress)};
+                  });
 }
 
 Layer Context::analyse(std::string_view what, std::vector<Layer> inputs, Results (*work)(Inputs))
 {
-  return add_work(combine(0, what), std::move(inputs), [work](Inputs views, const Progress &) { return work(views); });
+  return add_work(combine(0, what), std::move(inputs),
+                  [work](Inputs views, const Progress &) { return work(views); });
 }
 
 Layer Context::add(Step step, const Format &format)
@@ -224,15 +234,18 @@ Layer Context::fitted(const Layer &layer, const Format &format)
     const Shader fill = [](float4 *target, const float4 *const *inputs, int count, int2) {
       std::copy_n(inputs[0], count, target);
     };
-    return add({.key = combine(0, "fill"), .inputs = {layer}, .shader = fill, .is_value = layer.is_value}, format);
+    return add({.key = combine(0, "fill"), .inputs = {layer}, .shader = fill, .is_value = layer.is_value},
+               format);
   }
   if (layer.format.size == format.size) {
     return layer;
   }
-  const Work center = [format, shift = (format.size - layer.format.size) / 2](Inputs inputs, const Progress &) {
+  const Work center = [format, shift = (format.size - layer.format.size) / 2](Inputs inputs,
+                                                                              const Progress &) {
     return Results{covering({inputs[0].color.moved_by(shift)}, format)};
   };
-  return add({.key = combine(0, "center"), .inputs = {layer}, .work = center, .is_value = layer.is_value}, format);
+  return add({.key = combine(0, "center"), .inputs = {layer}, .work = center, .is_value = layer.is_value},
+             format);
 }
 
 Layer Context::add_work(Key key, std::vector<Layer> inputs, Work work)
@@ -243,10 +256,12 @@ Layer Context::add_work(Key key, std::vector<Layer> inputs, Work work)
     input = fitted(input, format);
   }
   const bool is_value = inputs.front().is_value;
-  return add({.key = key, .inputs = std::move(inputs), .work = std::move(work), .is_value = is_value}, format);
+  return add({.key = key, .inputs = std::move(inputs), .work = std::move(work), .is_value = is_value},
+             format);
 }
 
-Layer Context::add_shader(Shader shader, std::vector<Layer> inputs, bool is_value, std::optional<Format> format)
+Layer Context::add_shader(Shader shader, std::vector<Layer> inputs, bool is_value,
+                          std::optional<Format> format)
 {
   if (const Layer *sized = first_sized(inputs)) {
     format = sized->format;
@@ -265,7 +280,9 @@ Layer Context::add_shader(Shader shader, std::vector<Layer> inputs, bool is_valu
   for (Layer &input : inputs) {
     input = input.step ? fitted(input, *format) : input;
   }
-  return add({.key = next_key(), .inputs = std::move(inputs), .shader = std::move(shader), .is_value = is_value}, *format);
+  return add(
+      {.key = next_key(), .inputs = std::move(inputs), .shader = std::move(shader), .is_value = is_value},
+      *format);
 }
 
 } // namespace horopter::compositor

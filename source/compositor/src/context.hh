@@ -8,8 +8,8 @@
 //
 //   Layer build(Context &node) const;
 //
-// which says how one output of one eye is made. Nothing else about stereo is its business: the result is stereo if
-// an input is, if the node asks which eye this is, or if the right eye has parameters of its own.
+// which says how one output of one eye is made. Nothing else about stereo is its business: the result is
+// stereo if an input is, if the node asks which eye this is, or if the right eye has parameters of its own.
 
 namespace horopter::compositor {
 
@@ -43,15 +43,19 @@ public:
   Format format_of(const Layer &layer) { return layer.step ? layer.format : canvas(); }
   /// The shot's, if it has one.
   std::optional<optics::Camera> camera();
+  /// Whether the shot has more than a camera.
+  bool has_scene() const;
 
   Layer plate(const std::vector<Path> &paths, const image::SourceSettings &settings, int offset, bool hold);
   Layer render();
   /// One of the passes that travel with a picture.
   Layer pass(const Layer &picture, const std::string &name, bool is_value);
 
-  /// Each pixel is `function` of the inputs' pixels, as float4s, and is a float4 or a float. Runs of these make one
-  /// pass. The first input with a size gives the size and the passes, and the others are centred on it.
-  template<typename Function, typename... Layers> Layer shade(const Function &function, const Layers &...inputs)
+  /// Each pixel is `function` of the inputs' pixels, as float4s, and is a float4 or a float. Runs of these
+  /// make one pass. The first input with a size gives the size and the passes, and the others are centred on
+  /// it.
+  template<typename Function, typename... Layers>
+  Layer shade(const Function &function, const Layers &...inputs)
   {
     return shade_with(function, {Layer(inputs)...}, std::index_sequence_for<Layers...>());
   }
@@ -67,8 +71,8 @@ public:
         {}, true, format);
   }
 
-  /// Work on whole pictures, which are sized as for shade(). Unless the returned layer is changed to say otherwise,
-  /// the result has their format and the first one's kind.
+  /// Work on whole pictures, which are sized as for shade(). Unless the returned layer is changed to say
+  /// otherwise, the result has their format and the first one's kind.
   Layer compute(std::vector<Layer> inputs, std::function<View(Inputs, const Progress &)> work);
   /// The same for work that depends on its inputs alone, and so serves both eyes and outlives any tweak.
   /// Layer::index chooses among its results.

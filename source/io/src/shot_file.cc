@@ -2,6 +2,7 @@
 
 #include "base/files.hh"
 #include "base/log.hh"
+#include "compositor/graph.hh"
 #include "kernel/objects.hh"
 #include "rna/access.hh"
 #include "rna/storage.hh"
@@ -174,6 +175,7 @@ void drop_missing_parents(dna::Shot &shot)
 ShotFile from_json(const Json &json, const Path &folder, const Progress &progress)
 {
   check_format(json);
+  compositor::register_nodes();
   ShotFile file;
   dna::Shot &shot = file.shot;
   const rna::Reading reading{folder, [&](const std::string &path) { file.given.insert(path); }};

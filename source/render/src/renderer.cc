@@ -1,6 +1,7 @@
 #include "render/renderer.hh"
 
 #include "image/resample.hh"
+#include "render/compositing.hh"
 
 namespace horopter::render {
 
@@ -57,7 +58,8 @@ image::Image Renderer::trace(const kernel::Snapshot &snapshot, bool passes, cons
 image::Image Renderer::render(const dna::Shot &shot, int frame, const Progress &progress,
                               const ShowPartial &show)
 {
-  return trace(evaluator.evaluate(shot, frame), false, progress, show);
+  return has_graph(shot) ? composite_frame(shot, frame, *this, progress, show)
+                         : trace(evaluator.evaluate(shot, frame), false, progress, show);
 }
 
 image::Format format_of(const dna::Shot &shot)

@@ -1,6 +1,8 @@
-// Nodes that change colours. Those that are not linear work on straight colour, so that soft edges keep their hue.
+// Nodes that change colours. Those that are not linear work on straight colour, so that soft edges keep their
+// hue.
 
 #include "image/color.hh"
+#include "compositor/spline.hh"
 #include "nodes.hh"
 
 namespace horopter::compositor {
@@ -15,7 +17,9 @@ float3 to_hsv(const float3 &c)
   if (!(range > 0.0f) || most <= 0.0f) {
     return {0.0f, 0.0f, most};
   }
-  const float sixths = most == c.x ? (c.y - c.z) / range : most == c.y ? 2.0f + (c.z - c.x) / range : 4.0f + (c.x - c.y) / range;
+  const float sixths = most == c.x   ? (c.y - c.z) / range
+                       : most == c.y ? 2.0f + (c.z - c.x) / range
+                                     : 4.0f + (c.x - c.y) / range;
   return {(sixths < 0.0f ? sixths + 6.0f : sixths) / 6.0f, range / most, most};
 }
 
@@ -61,9 +65,11 @@ struct Exposure {
 
   Layer build(Context &node) const
   {
-    const Layer gain = node.shade(
-        [](const float4 &exponent) { return rgba(float3(std::exp2(exponent.x)), 1.0f); }, node.input_or("stops", stops));
-    return node.shade([](const float4 &pixel, const float4 &factor) { return pixel * factor; }, node.input("image"), gain);
+    const Layer gain =
+        node.shade([](const float4 &exponent) { return rgba(float3(std::exp2(exponent.x)), 1.0f); },
+                   node.input_or("stops", stops));
+    return node.shade([](const float4 &pixel, const float4 &factor) { return pixel * factor; },
+                      node.input("image"), gain);
   }
 };
 
@@ -75,8 +81,13 @@ struct ColorBalance : Grade {
   friend void describe(rna::Builder<ColorBalance> &type)
   {
     type.named("color_balance", "Tints shadows, mid-tones and highlights", "Colour Balance");
-    type.add("lift", &ColorBalance::lift).soft(-0.2, 0.2).explain("What black becomes, for red, green and blue");
-    type.add("gamma", &ColorBalance::gamma).range(0.01, 100).soft(0.2, 5).explain("Above 1 brightens the mid-tones");
+    type.add("lift", &ColorBalance::lift)
+        .soft(-0.2, 0.2)
+        .explain("What black becomes, for red, green and blue");
+    type.add("gamma", &ColorBalance::gamma)
+        .range(0.01, 100)
+        .soft(0.2, 5)
+        .explain("Above 1 brightens the mid-tones");
     type.add("gain", &ColorBalance::gain).color().explain("What white becomes");
     describe_factor(type);
   }
@@ -93,44 +104,6 @@ struct ColorBalance : Grade {
       return result;
     });
   }
-};
-
-/// A cubic through the points that never overshoots them, and goes on straight beyond the ends.
-class Spline {
-public:
-  explicit Spline(rna::Points points) : points_(std::move(points))
-  {
-    std::stable_sort(points_.begin(), points_.end(), [](const float2 &a, const float2 &b) { return a.x < b.x; });
-    points_.erase(std::unique(points_.begin(), points_.end(), [](const float2 &a, const float2 &b) { return a.x == b.x; }), points_.end());
-    if (points_.size() < 2) {
-      const float2 first = points_.empty() ? float2(0.0f) : points_[0];
-      points_ = {first, first + float2(1.0f)};
-    }
-    const auto chord = [&](size_t i) { return (points_[i + 1].y - points_[i].y) / (points_[i + 1].x - points_[i].x); };
-    slopes_.push_back(chord(0));
-    for (size_t i = 1; i + 1 < points_.size(); i++) {
-      const float product = chord(i - 1) * chord(i);
-      slopes_.push_back(product > 0.0f ? 2.0f * product / (chord(i - 1) + chord(i)) : 0.0f);
-    }
-    slopes_.push_back(chord(points_.size() - 2));
-  }
-
-  float operator()(float x) const
-  {
-    const size_t after = std::ranges::upper_bound(points_, x, {}, &float2::x) - points_.begin();
-    if (after == 0 || after == points_.size()) {
-      const size_t end = after == 0 ? 0 : after - 1;
-      return points_[end].y + (x - points_[end].x) * slopes_[end];
-    }
-    const float2 span = points_[after] - points_[after - 1];
-    const float t = (x - points_[after - 1].x) / span.x;
-    const float bend = mix(slopes_[after - 1] * span.x - span.y, span.y - slopes_[after] * span.x, t);
-    return points_[after - 1].y + t * (span.y + (1.0f - t) * bend);
-  }
-
-private:
-  rna::Points points_;
-  std::vector<float> slopes_;
 };
 
 struct Curves : Grade {
@@ -151,7 +124,8 @@ struct Curves : Grade {
 
   Layer build(Context &node) const
   {
-    return grade(node, [all = Spline(combined), r = Spline(red), g = Spline(green), b = Spline(blue)](const float3 &color) {
+    return grade(node, [all = Spline(combined), r = Spline(red), g = Spline(green),
+                        b = Spline(blue)](const float3 &color) {
       return float3(r(all(color.x)), g(all(color.y)), b(all(color.z)));
     });
   }
@@ -175,7 +149,8 @@ struct HueSaturation : Grade {
   {
     return grade(node, [*this](const float3 &color) {
       const float3 hsv = to_hsv(color);
-      return from_hsv({hsv.x + hue / 360.0f, std::min(hsv.y * saturation, std::max(hsv.y, 1.0f)), hsv.z * value});
+      return from_hsv(
+          {hsv.x + hue / 360.0f, std::min(hsv.y * saturation, std::max(hsv.y, 1.0f)), hsv.z * value});
     });
   }
 };
@@ -231,11 +206,9 @@ struct SeparateColor : Channels {
   Layer build(Context &node) const
   {
     const int channel = int(std::ranges::find(names, node.output()) - names.begin());
-    return node.shade(
-        [channel, hsv = model == Model::Hsv && channel < 3](const float4 &pixel) {
-          return hsv ? to_hsv(xyz(pixel))[channel] : pixel[channel];
-        },
-        node.input("image"));
+    return node.shade([channel, hsv = model == Model::Hsv && channel < 3](
+                          const float4 &pixel) { return hsv ? to_hsv(xyz(pixel))[channel] : pixel[channel]; },
+                      node.input("image"));
   }
 };
 
@@ -256,7 +229,8 @@ struct CombineColor : Channels {
     type.named("combine_color", "Makes a picture from channels", "Combine Colour");
     describe_model(type);
     const float4 &fields = type.defaults().fallback;
-    for (const auto &[name, field] : std::views::zip(names, std::array{&fields.x, &fields.y, &fields.z, &fields.w})) {
+    for (const auto &[name, field] :
+         std::views::zip(names, std::array{&fields.x, &fields.y, &fields.z, &fields.w})) {
       type.add(name, *field).soft(0, 1).explain("If that socket is not linked");
     }
   }
@@ -275,9 +249,45 @@ struct CombineColor : Channels {
 
 } // namespace
 
+Spline::Spline(rna::Points points) : points_(std::move(points))
+{
+  std::stable_sort(points_.begin(), points_.end(),
+                   [](const float2 &a, const float2 &b) { return a.x < b.x; });
+  points_.erase(std::unique(points_.begin(), points_.end(),
+                            [](const float2 &a, const float2 &b) { return a.x == b.x; }),
+                points_.end());
+  if (points_.size() < 2) {
+    const float2 first = points_.empty() ? float2(0.0f) : points_[0];
+    points_ = {first, first + float2(1.0f)};
+  }
+  const auto chord = [&](size_t i) {
+    return (points_[i + 1].y - points_[i].y) / (points_[i + 1].x - points_[i].x);
+  };
+  slopes_.push_back(chord(0));
+  for (size_t i = 1; i + 1 < points_.size(); i++) {
+    const float product = chord(i - 1) * chord(i);
+    slopes_.push_back(product > 0.0f ? 2.0f * product / (chord(i - 1) + chord(i)) : 0.0f);
+  }
+  slopes_.push_back(chord(points_.size() - 2));
+}
+
+float Spline::operator()(float x) const
+{
+  const size_t after = std::ranges::upper_bound(points_, x, {}, &float2::x) - points_.begin();
+  if (after == 0 || after == points_.size()) {
+    const size_t end = after == 0 ? 0 : after - 1;
+    return points_[end].y + (x - points_[end].x) * slopes_[end];
+  }
+  const float2 span = points_[after] - points_[after - 1];
+  const float t = (x - points_[after - 1].x) / span.x;
+  const float bend = mix(slopes_[after - 1] * span.x - span.y, span.y - slopes_[after] * span.x, t);
+  return points_[after - 1].y + t * (span.y + (1.0f - t) * bend);
+}
+
 void add_color_nodes(std::vector<NodeType> &types)
 {
-  add_nodes<Exposure, ColorBalance, Curves, HueSaturation, ColorSpace, SeparateColor, CombineColor>(types, Category::Color);
+  add_nodes<Exposure, ColorBalance, Curves, HueSaturation, ColorSpace, SeparateColor, CombineColor>(
+      types, Category::Color);
 }
 
 } // namespace horopter::compositor

@@ -19,7 +19,9 @@ float inverse_depth(float depth)
 
 /// Parallax is linear in the inverse of depth.
 struct DepthMapping {
-  bool use_camera = true;
+  enum class Rig { Auto, Camera, Range };
+
+  Rig rig = Rig::Auto;
   float near_parallax = -1.0f;
   float far_parallax = 2.0f;
   float near_depth = 0.0f;
@@ -27,19 +29,42 @@ struct DepthMapping {
 
   template<typename Node> static void describe_mapping(rna::Builder<Node> &type)
   {
-    type.add("use_camera", &DepthMapping::use_camera)
-        .explain("Takes parallax from the shot's stereo camera, if it has one, and not from the values below");
-    type.add("near_parallax", &DepthMapping::near_parallax).in(Unit::Percent).range(-50, 50).soft(-5, 5).explain("Of the near depth, as a share of the width");
-    type.add("far_parallax", &DepthMapping::far_parallax).in(Unit::Percent).range(-50, 50).soft(-5, 5).explain("Of the far depth, as a share of the width");
-    type.add("near_depth", &DepthMapping::near_depth).in(Unit::Metres).at_least(0).soft(0, 100).explain("0 takes the nearest in each frame");
-    type.add("far_depth", &DepthMapping::far_depth).in(Unit::Metres).at_least(0).soft(0, 100).explain("0 takes the farthest in each frame");
+    type.add("rig", &DepthMapping::rig)
+        .one_of({{"auto", "", "The camera if the shot has a scene, and otherwise the range"},
+                 {"camera", "", "The shot's lens and stereo distances"},
+                 {"range", "", "The near and far parallax below"}})
+        .explain("What turns depth into parallax");
+    type.add("near_parallax", &DepthMapping::near_parallax)
+        .in(Unit::Percent)
+        .range(-50, 50)
+        .soft(-5, 5)
+        .explain("Of the near depth, as a share of the width");
+    type.add("far_parallax", &DepthMapping::far_parallax)
+        .in(Unit::Percent)
+        .range(-50, 50)
+        .soft(-5, 5)
+        .explain("Of the far depth, as a share of the width");
+    type.add("near_depth", &DepthMapping::near_depth)
+        .in(Unit::Metres)
+        .at_least(0)
+        .soft(0, 100)
+        .explain("0 takes the nearest in each frame");
+    type.add("far_depth", &DepthMapping::far_depth)
+        .in(Unit::Metres)
+        .at_least(0)
+        .soft(0, 100)
+        .explain("0 takes the farthest in each frame");
   }
 
   /// Both eyes take their near and far from `reference`.
   Layer disparity(Context &node, const Layer &depth, const Layer &reference) const
   {
     const Format format = node.format_of(depth);
-    if (const auto camera = use_camera ? node.camera() : std::nullopt; camera && !camera->is_panoramic()) {
+    const bool uses_camera = rig == Rig::Camera || (rig == Rig::Auto && node.has_scene());
+    if (const auto camera = uses_camera ? node.camera() : std::nullopt) {
+      if (camera->is_panoramic()) {
+        throw Error("it needs a perspective camera, or the rig 'range'");
+      }
       const optics::Raster raster{format.size, {format.pixel_aspect, 1.0f}};
       const float at_infinity = optics::parallax_at(*camera, raster, infinity);
       const float slope = optics::parallax_at(*camera, raster, 1.0f) - at_infinity;
@@ -58,8 +83,10 @@ struct DepthMapping {
       for (size_t i = 0; i < reference.sample_count(); i += 1 + reference.sample_count() / 200'000) {
         depths.push_back(1.0f / inverse_depth(reference.samples()[i]));
       }
-      const auto found = optics::depth_bracket(std::move(depths)).value_or(optics::DepthBracket{1.0f, infinity});
-      bracket = {near_depth > 0.0f ? near_depth : found.nearest, far_depth > 0.0f ? far_depth : found.farthest};
+      const auto found =
+          optics::depth_bracket(std::move(depths)).value_or(optics::DepthBracket{1.0f, infinity});
+      bracket = {near_depth > 0.0f ? near_depth : found.nearest,
+                 far_depth > 0.0f ? far_depth : found.farthest};
     }
     const float span = 1.0f / bracket.nearest - 1.0f / bracket.farthest;
     const float pixels = 0.01f * depth.size().x;
@@ -74,7 +101,8 @@ struct DepthMapping {
   }
 };
 
-/// The passes of `source` as `view` has them, with `disparity` times `gain` as the disparity pass if it had one.
+/// The passes of `source` as `view` has them, with `disparity` times `gain` as the disparity pass if it had
+/// one.
 View with_passes(Pixels color, const vision::NewView &view, View source, const Pixels &disparity, float gain)
 {
   for (auto &[name, pass] : source.passes) {
@@ -104,15 +132,20 @@ struct StereoFromDepth : DepthMapping {
 
   static Sockets sockets()
   {
-    return {{color("image"), optional(value("depth")), optional(value("disparity"))}, {color("image"), value("holes")}};
+    return {{color("image"), optional(value("depth")), optional(value("disparity"))},
+            {color("image"), value("holes")}};
   }
 
   friend void describe(rna::Builder<StereoFromDepth> &type)
   {
-    type.named("stereo_from_depth", "Makes a pair from one picture and its depth or disparity. With neither linked, it takes the picture's depth pass",
+    type.named("stereo_from_depth",
+               "Makes a pair from one picture and its depth or disparity. With neither linked, it takes the "
+               "picture's depth pass",
                "Stereo from Depth");
     type.add("view", &StereoFromDepth::view)
-        .one_of({{"center", "", "Each eye moves half way"}, {"left", "", "It stays, as the left eye"}, {"right", "", "It stays, as the right eye"}})
+        .one_of({{"center", "", "Each eye moves half way"},
+                 {"left", "", "It stays, as the left eye"},
+                 {"right", "", "It stays, as the right eye"}})
         .explain("Where the picture was taken from");
     describe_mapping(type);
   }
@@ -138,7 +171,8 @@ struct StereoFromDepth : DepthMapping {
     const bool holes = node.output() == "holes";
     Layer result = node.compute({picture, parallax}, [travel, holes](Inputs inputs, const Progress &) {
       const vision::NewView moved(inputs[1].color, travel);
-      return holes ? View{moved.holes()} : with_passes(moved.color(inputs[0].color), moved, inputs[0], inputs[1].color, 1.0f);
+      return holes ? View{moved.holes()}
+                   : with_passes(moved.color(inputs[0].color), moved, inputs[0], inputs[1].color, 1.0f);
     });
     result.is_value = holes;
     return result;
@@ -153,7 +187,8 @@ struct Disparity : DepthMapping {
 
   friend void describe(rna::Builder<Disparity> &type)
   {
-    type.named("disparity", "Each pixel's parallax, from depth if that is linked and otherwise by matching the eyes; and a mask of what the other eye cannot see");
+    type.named("disparity", "Each pixel's parallax, from depth if that is linked and otherwise by matching "
+                            "the eyes; and a mask of what the other eye cannot see");
     describe_mapping(type);
   }
 
@@ -178,10 +213,17 @@ struct ChangeInterocular {
 
   friend void describe(rna::Builder<ChangeInterocular> &type)
   {
-    type.named("change_interocular", "Makes the views of a wider or narrower rig. With no disparity linked, it matches the eyes itself");
-    type.add("factor", &ChangeInterocular::factor).range(0, 4).soft(0, 2).explain("Multiplies all parallax; what is on the screen stays there");
+    type.named(
+        "change_interocular",
+        "Makes the views of a wider or narrower rig. With no disparity linked, it matches the eyes itself");
+    type.add("factor", &ChangeInterocular::factor)
+        .range(0, 4)
+        .soft(0, 2)
+        .explain("Multiplies all parallax; what is on the screen stays there");
     type.add("pivot", &ChangeInterocular::pivot)
-        .one_of({{"center", "", "Both eyes move"}, {"left", "", "The left eye stays"}, {"right", "", "The right eye stays"}})
+        .one_of({{"center", "", "Both eyes move"},
+                 {"left", "", "The left eye stays"},
+                 {"right", "", "The right eye stays"}})
         .explain("What stays where it is");
   }
 
@@ -192,8 +234,10 @@ struct ChangeInterocular {
     if (factor == 1.0f) {
       return pair[eye];
     }
-    const PerEye<Layer> maps = node.is_linked("disparity") ? node.pair("disparity")
-        : PerEye<Layer>{matched_disparity(node, pair, Eye::Left), matched_disparity(node, pair, Eye::Right)};
+    const PerEye<Layer> maps = node.is_linked("disparity")
+                                   ? node.pair("disparity")
+                                   : PerEye<Layer>{matched_disparity(node, pair, Eye::Left),
+                                                   matched_disparity(node, pair, Eye::Right)};
     // Along the old baseline, on which the eyes were at -0.5 and 0.5.
     const float fixed = pivot == optics::Pivot::Left ? -0.5f : pivot == optics::Pivot::Right ? 0.5f : 0.0f;
     const float place = mix(fixed, 0.5f * side(eye), factor);
@@ -202,8 +246,8 @@ struct ChangeInterocular {
                         [place, nearer, gain = factor](Inputs inputs, const Progress &) {
                           const vision::NewView own(inputs[1].color, place - 0.5f * side(nearer));
                           const vision::NewView patch(inputs[3].color, place + 0.5f * side(nearer));
-                          return with_passes(own.color(inputs[0].color, patch, inputs[2].color), own, inputs[0],
-                                             inputs[1].color, gain);
+                          return with_passes(own.color(inputs[0].color, patch, inputs[2].color), own,
+                                             inputs[0], inputs[1].color, gain);
                         });
   }
 };

@@ -152,9 +152,6 @@ FileRequest file_request(const dna::Node &file_output)
 {
   const auto &node = file_output.parameters.as<FileOutput>();
   const Path right = file_output.right_parameters().as<FileOutput>().path;
-  if (node.path.empty()) {
-    throw Error("it has no path");
-  }
   return {{node.path, right == node.path ? node.path_right : right}, node.format};
 }
 

@@ -10,4 +10,9 @@ std::vector<Path> render_shot(const dna::Shot &shot, const render::Request &requ
                               render::Renderer &renderer, const Progress &progress = {},
                               const render::ShowPartial &show = {});
 
+/// Runs the shot's graph on its plates, with nothing rendered. `resize` scales the finished picture to the
+/// shot's resolution.
+std::vector<Path> composite_shot(dna::Shot shot, const render::Request &request, bool resize = false,
+                                 const Progress &progress = {});
+
 } // namespace horopter::operators

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "render/frames.hh"
+#include "render/renderer.hh"
+
+namespace horopter::render {
+
+/// Whether the shot's graph has a Composite or File Output node that is not muted.
+bool has_graph(const dna::Shot &shot);
+
+/// The picture of the Composite node, or the render itself if there is none.
+image::Image composite_frame(const dna::Shot &shot, int frame, Renderer &renderer,
+                             const Progress &progress = {}, const ShowPartial &show = {});
+
+/// Writes the Composite node to the request's output and each File Output node to its own, and returns the
+/// files. Render Layers needs a `renderer`. With no frames asked for and no range in the scene, the plates
+/// give the frames.
+std::vector<Path> composite_frames(const dna::Shot &shot, const Request &request, Renderer *renderer,
+                                   const Progress &progress = {}, const ShowPartial &show = {});
+
+} // namespace horopter::render

@@ -1,0 +1,173 @@
+#include "render/compositing.hh"
+
+#include "compositor/compositor.hh"
+
+namespace horopter::render {
+
+namespace {
+
+using compositor::Compositor;
+using compositor::NodeError;
+
+/// The name of the one Composite node, which is added for a render that has none. Empty if there is none.
+std::string settle_composite(dna::Shot &shot, bool is_render)
+{
+  const std::vector<std::string> nodes = compositor::active_nodes(shot.compositor, "composite");
+  if (nodes.size() > 1) {
+    throw NodeError(nodes[1],
+                    fmt::format("'{}' is a Composite node too. Mute one, or use File Output", nodes[0]));
+  }
+  if (nodes.empty() && is_render) {
+    return compositor::add_node(shot, "render_layers");
+  }
+  return nodes.empty() ? "" : nodes[0];
+}
+
+/// Some nodes of a graph, frame after frame, with as much rendered as they need.
+class Job {
+public:
+  Job(dna::Shot shot, std::vector<std::string> nodes, Renderer *renderer)
+      : shot_(std::move(shot)), nodes_(std::move(nodes)), renderer_(renderer)
+  {
+    if (renderer_ != nullptr) {
+      const Format format = format_of(shot_);
+      compositor_.set_render(shot_.scene.stereo.enabled ? image::Image(format, image::PerEye<image::View>())
+                                                        : image::Image(format, image::View()));
+    }
+  }
+
+  /// Each node is outlined before the first frame is made.
+  image::Clip outline(const std::string &node, std::span<const int> frames)
+  {
+    const compositor::Outline outline = compositor_.outline(shot_, frames, node, shot_.scene.stereo.eye);
+    rendered_ = {rendered_.left || outline.rendered.left, rendered_.right || outline.rendered.right};
+    return outline.clip;
+  }
+
+  bool renders() const { return rendered_.left || rendered_.right; }
+
+  std::vector<image::Image> make(int frame, const Progress &progress, const ShowPartial &show)
+  {
+    const double split = renders() ? 0.95 : 0.0;
+    if (renders()) {
+      dna::Shot traced = shot_;
+      traced.scene.stereo.eye = !rendered_.right  ? dna::EyeChoice::Left
+                                : !rendered_.left ? dna::EyeChoice::Right
+                                                  : dna::EyeChoice::Both;
+      compositor_.set_render(renderer_->trace(renderer_->evaluator.evaluate(traced, frame), true,
+                                              progress.part(0.0, split), show));
+    }
+    std::vector<image::Image> pictures =
+        compositor_.evaluate(shot_, frame, nodes_, shot_.scene.stereo.eye, progress.part(split, 1.0));
+    for (image::Image &picture : pictures) {
+      for (image::View &view :
+           renders() && !shot_.render.passes ? picture.views() : std::span<image::View>()) {
+        view.passes.clear();
+      }
+    }
+    return pictures;
+  }
+
+private:
+  using Format = image::Format;
+
+  dna::Shot shot_;
+  std::vector<std::string> nodes_;
+  Renderer *renderer_;
+  Compositor compositor_{Compositor::Use::Batch};
+  image::PerEye<bool> rendered_;
+};
+
+struct Output {
+  std::string node;
+  compositor::FileRequest files;
+  image::Clip clip;
+};
+
+std::vector<Output> outputs_of(dna::Shot &shot, const Request &request, bool is_render)
+{
+  std::vector<Output> outputs;
+  for (const std::string &node : compositor::active_nodes(shot.compositor, "file_output")) {
+    outputs.push_back({node, compositor::file_request(shot.compositor.nodes.at(node))});
+    if (outputs.back().files.destination.output.empty()) {
+      throw NodeError(node, "it has no path");
+    }
+  }
+  // File Output nodes are enough, unless the finished picture is asked for too.
+  if (outputs.empty() || !request.output.empty() || !shot.render.output.empty()) {
+    const std::string node = settle_composite(shot, is_render);
+    if (node.empty()) {
+      throw Error("the shot's graph has no Composite node, so there is no picture for the output");
+    }
+    outputs.insert(outputs.begin(), {node, {destination_of(shot, request), shot.output}});
+  }
+  return outputs;
+}
+
+} // namespace
+
+bool has_graph(const dna::Shot &shot)
+{
+  return !compositor::active_nodes(shot.compositor, "composite").empty() ||
+         !compositor::active_nodes(shot.compositor, "file_output").empty();
+}
+
+image::Image composite_frame(const dna::Shot &shot, int frame, Renderer &renderer, const Progress &progress,
+                             const ShowPartial &show)
+{
+  dna::Shot settled = shot;
+  const std::string node = settle_composite(settled, true);
+  Job job(settled, {node}, &renderer);
+  job.outline(node, {&frame, 1});
+  return job.make(frame, progress, show).front();
+}
+
+std::vector<Path> composite_frames(const dna::Shot &original, const Request &request, Renderer *renderer,
+                                   const Progress &progress, const ShowPartial &show)
+{
+  dna::Shot shot = original;
+  std::vector<Output> outputs = outputs_of(shot, request, renderer != nullptr);
+  Job job(shot, std::ranges::to<std::vector>(std::views::transform(outputs, &Output::node)), renderer);
+
+  image::Clip scene = clip_of(shot, {outputs[0].files.destination.output, request.frames});
+  if (request.frames.empty() && renderer == nullptr && shot.scene.frame_end == dna::Scene().frame_end) {
+    scene.frames = job.outline(outputs[0].node, {}).frames;
+  }
+  for (Output &output : outputs) {
+    output.clip = job.outline(output.node, scene.frames);
+    scene.inputs.append_range(output.clip.inputs);
+  }
+
+  std::vector<std::unique_ptr<image::Delivery>> others;
+  std::set<Path> taken;
+  for (Output &output : outputs) {
+    output.clip.inputs = scene.inputs;
+    if (!taken.insert(std::filesystem::absolute(output.files.destination.output).lexically_normal()).second) {
+      throw NodeError(output.node,
+                      fmt::format("another output is written to {} too", output.files.destination.output));
+    }
+    if (&output != outputs.data()) {
+      others.push_back(
+          std::make_unique<image::Delivery>(output.files.destination, output.files.settings, output.clip));
+    }
+  }
+
+  const auto make = [&](int frame, const Progress &step) -> image::Frame {
+    const std::vector<image::Image> pictures = job.make(frame, step, show);
+    for (size_t index = 0; index < others.size(); index++) {
+      others[index]->write(frame, pictures[index + 1]);
+    }
+    if (show) {
+      show(pictures[0]);
+    }
+    return pictures[0];
+  };
+  shot.output = outputs[0].files.settings;
+  std::vector<Path> files = write_frames(shot, outputs[0].files.destination, outputs[0].clip, make, progress);
+  for (const auto &delivery : others) {
+    files.append_range(delivery->finish());
+  }
+  return files;
+}
+
+} // namespace horopter::render
