@@ -58,8 +58,9 @@ TEST(Matches, FindFractionsOfAPixelAtAnyExposure)
   std::ranges::for_each(pair.right.samples(), [](float &sample) { sample *= 0.4f; });
   const std::vector<Match> matches = match_points(pair);
   ASSERT_GT(matches.size(), 200U);
-  const auto exact = std::ranges::count_if(
-      matches, [](const Match &match) { return (match.right - match.left - float2(7.3f, 0.0f)).length() < 0.1f; });
+  const auto exact = std::ranges::count_if(matches, [](const Match &match) {
+    return (match.right - match.left - float2(7.3f, 0.0f)).length() < 0.1f;
+  });
   EXPECT_GT(exact, 0.95 * matches.size());
 }
 
@@ -80,7 +81,8 @@ TEST(Alignment, RemovesAnyModestOffsetRollScaleAndKeystone)
   for (int trial = 0; trial < 8; trial++) {
     float3x3 keystone;
     keystone[0][2] = 6e-5f * any(random);
-    const float3x3 knocked = keystone * knock(pair.left.size(), 1.5f * any(random), 4.0f * any(random), 1.0f + 0.02f * any(random));
+    const float3x3 knocked = keystone * knock(pair.left.size(), 1.5f * any(random), 4.0f * any(random),
+                                              1.0f + 0.02f * any(random));
     EXPECT_LT(rows_left_over(pair, knocked).y, 0.1f) << trial;
   }
 }
@@ -167,7 +169,9 @@ TEST(NewView, TakesHolesFromTheOtherEye)
   const BoxScene scene;
   const NewView from_left(scene.parallax(-0.5f), 0.5f);
   const NewView from_right(scene.parallax(0.5f), -0.5f);
-  EXPECT_LT(mean_difference(from_left.color(scene.color(-0.5f), from_right, scene.color(0.5f)), scene.color(0.0f)), 1e-6f);
+  EXPECT_LT(
+      mean_difference(from_left.color(scene.color(-0.5f), from_right, scene.color(0.5f)), scene.color(0.0f)),
+      1e-6f);
 }
 
 TEST(NewView, StaysInThePictureForAnyDisparity)
@@ -179,7 +183,8 @@ TEST(NewView, StaysInThePictureForAnyDisparity)
     for (float &value : disparity) {
       value = *rc::gen::element(value, std::fmod(value, 3.0f), infinity, std::nanf(""));
     }
-    const Pixels color = NewView(Pixels::adopt(size, disparity), *rc::gen::element(-1.0f, 0.0f, 0.3f)).color(ones);
+    const Pixels color =
+        NewView(Pixels::adopt(size, disparity), *rc::gen::element(-1.0f, 0.0f, 0.3f)).color(ones);
     RC_ASSERT(std::ranges::count(color.samples(), 1.0f) == 4 * size.x);
   }));
 }
@@ -191,7 +196,7 @@ TEST(ColorMatch, UndoesGainGammaAndSaturation)
   for (float *pixel = tinted.right.samples().data(); pixel < &tinted.right.samples().back(); pixel += 4) {
     const float grey = (pixel[0] + pixel[1] + pixel[2]) / 3.0f;
     for (int channel = 0; channel < 3; channel++) {
-      pixel[channel] = std::pow(mix(grey, pixel[channel], 0.85f), 1.15f) * (1.3f - 0.25f * channel);
+      pixel[channel] = std::pow(mix(grey, pixel[channel], 0.85f), 1.15f) * (1.6f - 0.4f * channel);
     }
   }
   const std::vector<ColorSample> samples = color_samples(tinted, correspond(tinted));

@@ -1,6 +1,7 @@
 #include "vision/disparity.hh"
 
 #include "base/parallel.hh"
+#include "eye_order.hh"
 #include "grey.hh"
 #include "image/transform.hh"
 #include "opencv.hh"
@@ -34,11 +35,13 @@ Pair aligned(const Pair &grey, const std::optional<Misalignment> &misalignment)
 {
   const int2 size = grey.left.size();
   const auto matrix = worthwhile_correction(misalignment, size);
-  return {grey.left, matrix ? transform(grey.right, *matrix, size, image::Filter::Bicubic, image::Edge::Extend)
-                            : grey.right};
+  return {grey.left, matrix
+                         ? transform(grey.right, *matrix, size, image::Filter::Bicubic, image::Edge::Extend)
+                         : grey.right};
 }
 
-/// Takes every other match of `rough`, and keeps those that a patch of `grey`, `zoom` times as large, confirms.
+/// Takes every other match of `rough`, and keeps those that a patch of `grey`, `zoom` times as large,
+/// confirms.
 Pixels verified(const Pixels &rough, const Pair &grey, Eye eye, int zoom, float pixels_per_unit)
 {
   constexpr float least_detail = square(1.0f / 255.0f);
@@ -55,7 +58,8 @@ Pixels verified(const Pixels &rough, const Pair &grey, Eye eye, int zoom, float 
       const Patch patch(grey[eye], center);
       float2 shift(-side(eye) * guess, 0.0f);
       if (patch.horizontal_detail() > std::max(least_detail, 0.1f * patch.detail()) &&
-          patch.refine(grey[other(eye)], shift, false) > 0.85f && std::abs(-side(eye) * shift.x - guess) < zoom) {
+          patch.refine(grey[other(eye)], shift, false) > 0.85f &&
+          std::abs(-side(eye) * shift.x - guess) < zoom) {
         parallax = -side(eye) * shift.x * pixels_per_unit;
       }
     }
@@ -86,7 +90,7 @@ Pixels without_strays(const Pixels &parallax, float tolerance)
   return result;
 }
 
-Correspondence correspond(const GreyPyramid &pyramid)
+Correspondence correspond(const Pair &pair, const GreyPyramid &pyramid)
 {
   Correspondence result{.size = pyramid[0].left.size(), .points = match_points(pyramid)};
   result.misalignment = fit_misalignment(result.points, result.size);
@@ -101,6 +105,7 @@ Correspondence correspond(const GreyPyramid &pyramid)
   }
   const int reach = int(widest_parallax * size.x) + 2;
   const PerEye<Pixels> rough = match_rows(aligned(pyramid[level], result.misalignment), {-reach, reach});
+  result.looks_swapped = looks_swapped(pair, rough, 1 << level);
   const Pair detailed = aligned(pyramid[finer], result.misalignment);
   for (const Eye eye : both_eyes) {
     result.parallax[eye] = without_strays(
@@ -120,7 +125,8 @@ void fill_gaps(Pixels &parallax)
       while (x < size.x && std::isnan(row[x])) {
         x++;
       }
-      std::fill(row + first, row + x, std::fmax(first > 0 ? row[first - 1] : unknown, x < size.x ? row[x] : unknown));
+      std::fill(row + first, row + x,
+                std::fmax(first > 0 ? row[first - 1] : unknown, x < size.x ? row[x] : unknown));
     }
   });
   // Rows with no match at all take the row above, or failing that the first below.
@@ -153,7 +159,8 @@ Pixels snapped_to_edges(const Pixels &parallax, const Pixels &color)
   parallel_for(size.y, [&](int y) {
     for (int x = 0; x < size.x; x++) {
       for (int channel = 0; channel < 3; channel++) {
-        tones[size_t(y) * size.x + x][channel] = std::sqrt(std::fmin(std::fmax(color.at(x, y)[channel], 0.0f), 4.0f));
+        tones[size_t(y) * size.x + x][channel] =
+            std::sqrt(std::fmin(std::fmax(color.at(x, y)[channel], 0.0f), 4.0f));
       }
     }
   });
@@ -161,14 +168,17 @@ Pixels snapped_to_edges(const Pixels &parallax, const Pixels &color)
   Pixels result = parallax.clone();
   parallel_for(size.y, [&](int y) {
     std::vector<Vote> votes;
-    const auto inside = [&](int i, int j) { return int2(std::clamp(i, 0, size.x - 1), std::clamp(j, 0, size.y - 1)); };
+    const auto inside = [&](int i, int j) {
+      return int2(std::clamp(i, 0, size.x - 1), std::clamp(j, 0, size.y - 1));
+    };
     for (int x = 0; x < size.x; x++) {
       const float own = *parallax.at(x, y);
       const auto differs = [&](int2 offset) {
         const int2 there = inside(x + offset.x, y + offset.y);
         return std::abs(*parallax.at(there.x, there.y) - own) > 1.5f;
       };
-      if (std::ranges::none_of(std::array<int2, 6>{{{-6, 0}, {-2, 0}, {2, 0}, {6, 0}, {0, -4}, {0, 4}}}, differs)) {
+      if (std::ranges::none_of(std::array<int2, 6>{{{-6, 0}, {-2, 0}, {2, 0}, {6, 0}, {0, -4}, {0, 4}}},
+                               differs)) {
         continue;
       }
       votes.clear();
@@ -176,13 +186,15 @@ Pixels snapped_to_edges(const Pixels &parallax, const Pixels &color)
       for (int j = y - reach; j <= y + reach; j += step) {
         for (int i = x - reach; i <= x + reach; i += step) {
           const int2 there = inside(i, j);
-          const float distance = (tones[size_t(there.y) * size.x + there.x] - tones[size_t(y) * size.x + x]).length2();
+          const float distance =
+              (tones[size_t(there.y) * size.x + there.x] - tones[size_t(y) * size.x + x]).length2();
           votes.emplace_back(*parallax.at(there.x, there.y), 1.0f / square(1.0f + 150.0f * distance));
           half += 0.5f * votes.back().weight;
         }
       }
       std::ranges::sort(votes, {}, &Vote::parallax);
-      *result.at(x, y) = std::ranges::find_if(votes, [&](Vote vote) { return (half -= vote.weight) <= 0.0f; })->parallax;
+      *result.at(x, y) =
+          std::ranges::find_if(votes, [&](Vote vote) { return (half -= vote.weight) <= 0.0f; })->parallax;
     }
   });
   return result;
@@ -192,13 +204,13 @@ Pixels snapped_to_edges(const Pixels &parallax, const Pixels &color)
 
 Correspondence correspond(const Pair &pair)
 {
-  return correspond(GreyPyramid(pair));
+  return correspond(pair, GreyPyramid(pair));
 }
 
 PerEye<Pixels> estimate_disparity(const Pair &pair)
 {
   const GreyPyramid pyramid(pair);
-  const Correspondence survey = correspond(pyramid);
+  const Correspondence survey = correspond(pair, pyramid);
   float2 found(infinity, -infinity);
   for (const float parallax : survey.parallax.left.samples()) {
     found = float2(std::fmin(found.x, parallax), std::fmax(found.y, parallax));
@@ -238,7 +250,7 @@ Pixels occlusion(const Pixels &disparity, Eye eye)
     for (int step = size.x - 1; step >= 0; step--) {
       const int x = eye == Eye::Left ? step : size.x - 1 - step;
       const float there = step + 0.5f + *disparity.at(x, y);
-      *hidden.at(x, y) = there < 0.0f || there > size.x || there > covered_from + 0.5f ? 1.0f : 0.0f;
+      *hidden.at(x, y) = there < 0.0f || there > size.x || there > covered_from + 0.4f ? 1.0f : 0.0f;
       covered_from = std::min(covered_from, there - 0.5f);
     }
   });

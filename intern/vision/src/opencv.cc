@@ -35,13 +35,14 @@ Pixels match_eye(const PerEye<cv::Mat> &bytes, Eye eye, int2 range)
     if (eye == Eye::Right) {
       cv::flip(picture, turned, 1);
     }
-    cv::copyMakeBorder(eye == Eye::Right ? turned : picture, padded, 0, 0, before, after, cv::BORDER_REPLICATE);
+    cv::copyMakeBorder(eye == Eye::Right ? turned : picture, padded, 0, 0, before, after,
+                       cv::BORDER_REPLICATE);
     return padded;
   };
 
   constexpr int block = 3;
-  const auto matcher = cv::StereoSGBM::create(least, count, block, 12 * block * block, 64 * block * block, -1, 15,
-                                              5, 60, 2, cv::StereoSGBM::MODE_SGBM_3WAY);
+  const auto matcher = cv::StereoSGBM::create(least, count, block, 12 * block * block, 64 * block * block, -1,
+                                              15, 5, 60, 2, cv::StereoSGBM::MODE_SGBM_3WAY);
   cv::Mat sixteenths;
   matcher->compute(prepared(bytes[eye]), prepared(bytes[other(eye)]), sixteenths);
 
@@ -50,7 +51,8 @@ Pixels match_eye(const PerEye<cv::Mat> &bytes, Eye eye, int2 range)
   for (int y = 0; y < size.y; y++) {
     const int16_t *found = sixteenths.ptr<int16_t>(y) + before;
     for (int x = 0; x < size.x; x++) {
-      *parallax.at(eye == Eye::Left ? x : size.x - 1 - x, y) = found[x] < 16 * least ? unknown : found[x] / -16.0f;
+      *parallax.at(eye == Eye::Left ? x : size.x - 1 - x, y) =
+          found[x] < 16 * least ? unknown : found[x] / -16.0f;
     }
   }
   return parallax;
@@ -83,7 +85,8 @@ PerEye<Pixels> match_rows(const Pair &grey, int2 range)
   return confirmed;
 }
 
-LinearFit::LinearFit(int unknowns) : unknowns_(unknowns), products_(size_t(unknowns) * unknowns), sums_(unknowns)
+LinearFit::LinearFit(int unknowns)
+    : unknowns_(unknowns), products_(size_t(unknowns) * unknowns), sums_(unknowns)
 {
 }
 
@@ -106,8 +109,8 @@ void LinearFit::prefer(int unknown, double value, double weight)
 std::vector<double> LinearFit::solve() const
 {
   cv::Mat solution;
-  cv::solve(cv::Mat(products_).reshape(1, unknowns_), sums_, solution, cv::DECOMP_SVD);
-  return solution;
+  cv::solve(cv::Mat(products_).reshape(1, unknowns_), cv::Mat(sums_), solution, cv::DECOMP_SVD);
+  return {solution.ptr<double>(), solution.ptr<double>() + unknowns_};
 }
 
 } // namespace horopter::vision

@@ -158,11 +158,6 @@ Layer Context::plate(const std::vector<Path> &paths, const image::SourceSettings
   const image::Clip &clip = plate.source->clip();
   const Work read = [plate](Inputs, const Progress &) {
     const image::Image picture = plate.source->image(plate.frame);
-    const int2 expected = plate.source->clip().format.size;
-    if (picture.size() != expected) {
-      throw Error("{} is {}x{}, but its sequence starts at {}x{}", picture.source, picture.size().x,
-                  picture.size().y, expected.x, expected.y);
-    }
     Results views;
     for (const View &view : picture.views()) {
       views.push_back(covering(view, picture.format));

@@ -20,7 +20,8 @@ Key Layer::key() const
   if (step) {
     return combine(step->key, index);
   }
-  const auto halves = std::bit_cast<std::array<uint64_t, 2>>(std::array{constant.x, constant.y, constant.z, constant.w});
+  const auto halves =
+      std::bit_cast<std::array<uint64_t, 2>>(std::array{constant.x, constant.y, constant.z, constant.w});
   return combine(combine(is_value, halves[0]), halves[1]);
 }
 
@@ -31,9 +32,6 @@ Plan::Plan(const dna::Shot &shot, std::optional<int> frame, Plates &plates, cons
       plates_(plates),
       render_(render)
 {
-  if (shot.compositor.nodes.size() > most_nodes) {
-    throw Error("the graph has {} nodes, and the limit is {}", shot.compositor.nodes.size(), most_nodes);
-  }
   footage_.frame_rate = shot.scene.fps;
 }
 
@@ -88,9 +86,11 @@ Layer Plan::build(const Port &port, Eye eye, int frame)
     find_socket(type.inputs, socket);
   }
   if (node.muted) {
-    const auto through = std::ranges::find_if(type.inputs, [&](const Socket &socket) { return node.inputs.contains(socket.name); });
-    return through == type.inputs.end() ? Layer(float4(0.0f))
-                                        : output(resolve_link(shot_.compositor, node.inputs.at(through->name)), eye, frame);
+    const auto through = std::ranges::find_if(
+        type.inputs, [&](const Socket &socket) { return node.inputs.contains(socket.name); });
+    return through == type.inputs.end()
+               ? Layer(float4(0.0f))
+               : output(resolve_link(shot_.compositor, node.inputs.at(through->name)), eye, frame);
   }
   const rna::Box parameters = eye == Eye::Right ? node.right_parameters() : node.parameters;
   Context context(*this, port.node, node, port.socket, eye, frame,
@@ -136,7 +136,8 @@ Format Plan::canvas()
     }
   }
   const optics::Raster &raster = shot_.render.raster;
-  return canvas_.emplace(canvas_.value_or(Format{raster.size, raster.pixel_aspect.x / raster.pixel_aspect.y}));
+  return canvas_.emplace(
+      canvas_.value_or(Format{raster.size, raster.pixel_aspect.x / raster.pixel_aspect.y}));
 }
 
 Plan::PlateFrame Plan::plate(const std::vector<Path> &paths, const image::SourceSettings &settings, int frame,

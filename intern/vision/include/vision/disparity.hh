@@ -11,10 +11,12 @@ struct Correspondence {
   int2 size{0};
   std::vector<Match> points;
   std::optional<Misalignment> misalignment;
-  /// One value for each square of `cell` pixels, or NaN where there is no certain match. The right eye's is of
-  /// its picture once aligned.
+  /// One value for each square of `cell` pixels, or NaN where there is no certain match. The right eye's is
+  /// of its picture once aligned.
   PerEye<Pixels> parallax;
   int cell = 1;
+  /// Only where the picture shows it clearly.
+  bool looks_swapped = false;
 
   /// How far a value of `parallax` may be off, in pixels.
   float error() const { return 0.3f + 0.15f * cell; }

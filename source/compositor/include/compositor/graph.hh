@@ -7,8 +7,6 @@
 
 namespace horopter::compositor {
 
-inline constexpr int most_nodes = 2000;
-
 /// A fault that belongs to one node. what() names the node too.
 class NodeError : public Error {
 public:
