@@ -1,13 +1,10 @@
 #include "optics/parallax.hh"
 
+#include "optics/projection.hh"
+
 namespace horopter::optics {
 
 namespace {
-
-float inverse_convergence(const StereoSettings &stereo)
-{
-  return stereo.convergence_mode == ConvergenceMode::Parallel ? 0.0f : 1.0f / stereo.convergence_distance;
-}
 
 float pixels_per_diopter(const Camera &camera, const Raster &raster)
 {
@@ -15,6 +12,26 @@ float pixels_per_diopter(const Camera &camera, const Raster &raster)
 }
 
 } // namespace
+
+float inverse_convergence(const StereoSettings &stereo)
+{
+  return stereo.convergence_mode == ConvergenceMode::Parallel ? 0.0f : 1.0f / stereo.convergence_distance;
+}
+
+float focal_widths(const Camera &camera, const Raster &raster)
+{
+  return camera.is_panoramic() ? 1.0f : focal_pixels(camera, raster).x / raster.size.x;
+}
+
+float pixels_per_unit(const Camera &camera, const Raster &raster)
+{
+  if (!camera.is_panoramic()) {
+    return float(raster.size.x);
+  }
+  const float scale = Projection(camera, raster).scale().x;
+  const bool is_fisheye = camera.type != CameraType::CubeMap && camera.type != CameraType::Equirectangular;
+  return is_fisheye ? scale / radians(0.5f * camera.dome.angle) : scale;
+}
 
 float parallax_at(const Camera &camera, const Raster &raster, float depth)
 {

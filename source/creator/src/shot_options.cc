@@ -25,6 +25,12 @@ std::vector<Option> picture_options(std::vector<Option> more)
   return shot_options(std::move(more));
 }
 
+Option screen_option()
+{
+  return {"--screen", "PRESET",
+          "monitor, television, cinema, headset or console; --set scene.screen.width=6 changes it further"};
+}
+
 operators::ShotInputs shot_inputs(const Arguments &arguments)
 {
   operators::ShotInputs inputs{arguments.inputs, arguments.values("--set"), arguments.value("--clip")};
@@ -34,6 +40,10 @@ operators::ShotInputs shot_inputs(const Arguments &arguments)
     if (arguments.has(option)) {
       inputs.assignments.push_back(fmt::format("{}={}", path, arguments.value(option)));
     }
+  }
+  if (arguments.has("--screen")) {
+    inputs.assignments.insert(inputs.assignments.begin(),
+                              "scene.screen.preset=" + arguments.value("--screen"));
   }
   return inputs;
 }

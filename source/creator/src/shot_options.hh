@@ -17,7 +17,10 @@ std::vector<Option> shot_options(std::vector<Option> more = {});
 /// shot_options(), with -o, --frames, --to, --size and --warp, then `more`.
 std::vector<Option> picture_options(std::vector<Option> more = {});
 
-/// With --to, --size and --warp as assignments.
+/// --screen, for the verbs that fit or check a budget.
+Option screen_option();
+
+/// With --screen, --to, --size and --warp as assignments.
 operators::ShotInputs shot_inputs(const Arguments &arguments);
 
 /// Opens shot_inputs(). It shows what it is doing, but leaves the whole bar to the work that follows.

@@ -119,6 +119,33 @@ void describe(rna::Builder<DomeView> &type)
 
 } // namespace
 
+void describe(rna::Builder<CameraParallax> &type)
+{
+  const auto add = [&](const char *name, Unit unit, double reach, const char *help) -> rna::Property & {
+    return type.add(name, &CameraParallax::derived).derived().in(unit).soft(-reach, reach).explain(help);
+  };
+  add("near", Unit::Percent, 5,
+      "Of the near distance, in a panorama in degrees. Setting it changes the rig, and keeps the far "
+      "parallax");
+  add("far", Unit::Percent, 5, "Of the far distance. Setting it keeps the near parallax");
+  add("infinity", Unit::Percent, 5, "Of infinity. Setting it keeps the near parallax");
+  add("near_px", Unit::Pixels, 100, "The near parallax in pixels").labelled("Near in Pixels");
+  add("far_px", Unit::Pixels, 100, "The far parallax in pixels").labelled("Far in Pixels");
+  add("infinity_px", Unit::Pixels, 100, "The parallax of infinity in pixels").labelled("Infinity in Pixels");
+  type.add("near_distance", &CameraParallax::near_distance)
+      .in(Unit::Metres)
+      .range(0, infinite_distance)
+      .soft(0, 100)
+      .cosmetic()
+      .explain("The depth of the nearest thing in view, as the solver measures it; 0 if it has not");
+  type.add("far_distance", &CameraParallax::far_distance)
+      .in(Unit::Metres)
+      .range(0, infinite_distance)
+      .soft(0, 1000)
+      .cosmetic()
+      .explain("The depth of the farthest");
+}
+
 void describe(rna::Builder<Camera> &type)
 {
   using T = Camera;
@@ -168,6 +195,7 @@ void describe(rna::Builder<Camera> &type)
       .soft(1, 10000)
       .explain("Nothing farther is seen");
   type.add("stereo", &T::stereo).labelled("Stereoscopy").explain("The rig of two eyes");
+  type.add("parallax", &T::parallax).explain("The same rig in terms of what the audience sees");
   type.add("dof", &T::dof).labelled("Depth of Field").explain("For perspective cameras");
   type.group<DomeView>("dome").explain("For every type but perspective");
 }

@@ -55,6 +55,9 @@ void describe(rna::Builder<Scene> &type)
       .soft(1, 120)
       .explain("Frames in a second. Motion from scene files keeps its time in seconds");
   type.add("stereo", &T::stereo).labelled("Stereoscopy").explain("Whether the shot is in stereo");
+  type.add("screen", &T::screen)
+      .labelled("Screen and Budget")
+      .explain("Where the shot will be seen, and the parallax that it may have");
 }
 
 void describe(rna::Builder<Render> &type)
@@ -167,3 +170,59 @@ void describe(rna::Builder<Shot> &type)
 }
 
 } // namespace horopter::dna
+
+namespace horopter::rna {
+
+void describe(Builder<optics::Screen> &type)
+{
+  using T = optics::Screen;
+  type.add("preset", &T::preset)
+      .one_of({{"monitor", "", "0.6 m wide at 0.7 m; -1.5% to +2%"},
+               {"television", "", "1.2 m wide at 2.2 m; -1% to +2%"},
+               {"cinema", "", "10 m wide at 15 m; -2% to +0.6%"},
+               {"headset", "", "A virtual screen 2.4 m wide at 2 m; -2% to +2.5%"},
+               {"console", "", "A television; -1% in front, and 1/30 of the width at infinity"},
+               {"custom"}})
+      .then([](void *screen) { apply_preset(*static_cast<T *>(screen)); })
+      .explain("Sets the screen and its budget");
+  const auto add = [&](const char *name, auto field) -> Property & {
+    return type.add(name, field).fixed().then([](void *screen) {
+      recognise_preset(*static_cast<T *>(screen));
+    });
+  };
+  add("width", &T::width)
+      .in(Unit::Metres)
+      .range(0.01, 1000)
+      .soft(0.1, 30)
+      .explain("Of the picture on the real screen");
+  add("distance", &T::distance)
+      .in(Unit::Metres)
+      .range(0.01, 1000)
+      .soft(0.3, 50)
+      .explain("From the audience to the screen, or to the dome");
+  add("in_front", &T::in_front)
+      .labelled("Budget in Front")
+      .in(Unit::Percent)
+      .range(-50, 0)
+      .soft(-5, 0)
+      .explain("The least parallax allowed, as a share of the width");
+  add("behind", &T::behind)
+      .labelled("Budget Behind")
+      .in(Unit::Percent)
+      .range(0, 50)
+      .soft(0, 5)
+      .explain("The most parallax allowed; never more than 65 mm on the screen counts");
+  add("covers_infinity", &T::covers_infinity).explain("Solve as if infinity were always in view");
+  add("dome_in_front", &T::dome_in_front)
+      .in(Unit::Degrees)
+      .range(-20, 0)
+      .soft(-4, 0)
+      .explain("The least parallax allowed in a dome or panorama");
+  add("dome_behind", &T::dome_behind)
+      .in(Unit::Degrees)
+      .range(0, 20)
+      .soft(0, 1)
+      .explain("The most; 0 puts infinity on the dome, as a headset needs");
+}
+
+} // namespace horopter::rna

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "motion.hh"
+#include "parallax.hh"
 
 namespace horopter::kernel {
 
@@ -138,6 +139,9 @@ rna::Value get(const dna::Shot &shot, std::string_view path, double frame)
     const Transform world = to_transform(world_pose(shot, shot.scene.camera, frame));
     return path == "camera.location" ? world.location : world.rotation;
   }
+  if (property(shot, full).is_derived) {
+    return parallax_value(shot, full, frame);
+  }
   if (const rna::Curve *curve = shot.animation.find(full)) {
     return property(shot, full).clamped(rna::value_at(*curve, frame));
   }
@@ -159,6 +163,13 @@ void set(dna::Shot &shot, std::string_view path, const rna::Value &value)
 {
   const rna::Property &described = property(shot, path);
   rna::Value good = described.checked(value);
+  if (described.is_derived) {
+    for (const auto &[stored, number] :
+         parallax_changes(shot, full_path(shot, path), std::get<float>(good), shot.scene.frame_start)) {
+      set(shot, stored, number);
+    }
+    return;
+  }
   if (described.kind == rna::Kind::File && !rna::to_text(good).empty()) {
     good = std::filesystem::absolute(rna::to_text(good)).lexically_normal().string();
   }
@@ -183,6 +194,13 @@ void set(dna::Shot &shot, std::string_view path, const rna::Value &value)
 void set_at(dna::Shot &shot, std::string_view path, const rna::Value &value, float frame)
 {
   const std::string full = path_to_edit(shot, path);
+  if (const rna::Property &described = property(shot, full); described.is_derived) {
+    for (const auto &[stored, number] :
+         parallax_changes(shot, full, std::get<float>(described.checked(value)), frame)) {
+      set_at(shot, stored, number, frame);
+    }
+    return;
+  }
   if (!is_animated(shot, full)) {
     set(shot, full, value);
     return;

@@ -2,8 +2,7 @@
 
 #include "kernel/objects.hh"
 #include "kernel/properties.hh"
-#include "optics/depth_solver.hh"
-#include "optics/view.hh"
+#include "render/depth_survey.hh"
 
 namespace horopter::operators {
 
@@ -49,65 +48,21 @@ float framing_distance(const Bounds &box, const optics::Camera &camera, const op
   return distance;
 }
 
-optics::Raster survey_raster(optics::Raster raster)
-{
-  constexpr float longest_side = 480.0f;
-  const float shrink = std::min(longest_side / float(std::max(raster.size.x, raster.size.y)), 1.0f);
-  raster.size = {std::max(int(std::lround(raster.size.x * shrink)), 1),
-                 std::max(int(std::lround(raster.size.y * shrink)), 1)};
-  return raster;
-}
+/// The depths that a camera sees over some frames.
+struct Seen {
+  std::optional<optics::DepthBracket> bracket;
+  int nearest_frame = 1;
 
-/// The near and far side of what has no surface for a survey to find: volume objects or, failing all else,
-/// meshes.
-std::vector<float> volume_depths(const kernel::Snapshot &snapshot, const tracer::PlacedCamera &camera,
-                                 bool meshes_too)
-{
-  const optics::View view(camera.optics, snapshot.shot.render.raster, camera.poses.front(), std::nullopt);
-  std::vector<float> depths;
-  for (const tracer::Instance &instance : snapshot.scene->instances) {
-    const tracer::Material &material = snapshot.scene->materials[instance.material];
-    const Bounds &box = (*snapshot.placements)[instance.object].bounds;
-    const float middle = view.depth(box.center());
-    if (material.surface == tracer::SurfaceType::None && (meshes_too || material.volume.grid) &&
-        middle > 0.0f) {
-      const float radius = 0.5f * max_component(box.size());
-      depths.insert(depths.end(), {std::max(middle - radius, 0.25f * radius), middle + radius});
+  void add(const std::optional<optics::DepthBracket> &more, int frame)
+  {
+    if (!more) {
+      return;
     }
+    const optics::DepthBracket known = bracket.value_or(*more);
+    nearest_frame = more->nearest <= known.nearest ? frame : nearest_frame;
+    bracket = {std::min(known.nearest, more->nearest), std::max(known.farthest, more->farthest)};
   }
-  return depths;
-}
-
-void widen(std::optional<optics::DepthBracket> &bracket, float depth)
-{
-  bracket = {std::min(bracket ? bracket->nearest : depth, depth),
-             std::max(bracket ? bracket->farthest : depth, depth)};
-}
-
-/// `renderer` holds the snapshot's scene.
-void measure(const kernel::Snapshot &snapshot, int object, render::Renderer &renderer,
-             std::optional<optics::DepthBracket> &bracket)
-{
-  const tracer::PlacedCamera camera{snapshot.shot.objects[object].camera,
-                                    {(*snapshot.placements)[object].pose}};
-  std::vector<float> depths;
-  for (const tracer::Sighting &sighting :
-       renderer.tracer.survey(camera, survey_raster(snapshot.shot.render.raster))) {
-    depths.push_back(sighting.depth);
-  }
-  const bool sees_sky = std::ranges::contains(depths, infinity);
-  const std::optional<optics::DepthBracket> surfaces = optics::depth_bracket(std::move(depths));
-  std::vector<float> limits = volume_depths(snapshot, camera, !surfaces);
-  if (surfaces) {
-    limits.insert(limits.end(), {surfaces->nearest, surfaces->farthest});
-  }
-  else if (sees_sky && !limits.empty()) {
-    limits.push_back(infinity);
-  }
-  for (const float depth : limits) {
-    widen(bracket, depth);
-  }
-}
+};
 
 /// Of those that the camera has over the frames, the longest lens gives the most parallax.
 optics::Camera longest_lens(const dna::Shot &shot, const std::string &name)
@@ -120,6 +75,23 @@ optics::Camera longest_lens(const dna::Shot &shot, const std::string &name)
     }
   }
   return camera;
+}
+
+void fit_rig(dna::Shot &shot, const std::string &name, optics::DepthBracket bracket)
+{
+  const optics::Camera camera = longest_lens(shot, name);
+  const optics::Screen &screen = shot.scene.screen;
+  const optics::StereoSettings stereo = optics::fit_to_budget(
+      camera, shot.render.raster, {bracket.nearest, screen.covers_infinity ? infinity : bracket.farthest},
+      screen.budget(camera.is_panoramic()));
+  for (const auto &[property, distance] :
+       {std::pair("stereo.interocular_distance", stereo.interocular_distance),
+        std::pair("stereo.convergence_distance", stereo.convergence_distance),
+        std::pair("parallax.near_distance", bracket.nearest),
+        std::pair("parallax.far_distance", std::min(bracket.farthest, dna::infinite_distance))}) {
+    const std::string path = fmt::format("objects.{}.camera.{}", name, property);
+    kernel::set(shot, path, kernel::property(shot, path).clamped(distance));
+  }
 }
 
 } // namespace
@@ -179,7 +151,7 @@ void give_default_light(dna::Shot &shot, const io::Given &given)
 void give_default_rigs(dna::Shot &shot, const io::Given &given, render::Renderer &renderer,
                        const Progress &progress)
 {
-  std::map<int, std::optional<optics::DepthBracket>> brackets;
+  std::map<int, Seen> brackets;
   for (int i = 0; i < shot.objects.size(); i++) {
     const auto is_given = [&](const char *name) {
       return given.contains(fmt::format("objects.{}.camera.stereo.{}", shot.objects.name(i), name));
@@ -195,28 +167,24 @@ void give_default_rigs(dna::Shot &shot, const io::Given &given, render::Renderer
   for (const int frame : sample_frames(shot.scene) | std::views::reverse) {
     const kernel::Snapshot snapshot = renderer.evaluator.evaluate(shot, frame, instant);
     renderer.tracer.set_scene(snapshot.scene, progress);
-    for (auto &[object, bracket] : brackets) {
+    for (auto &[object, seen] : brackets) {
       progress.check();
-      measure(snapshot, object, renderer, bracket);
+      seen.add(render::measure_bracket(snapshot, object, renderer.tracer), frame);
     }
   }
-  for (const auto &[object, bracket] : brackets) {
-    if (!bracket) {
+  for (auto &[object, seen] : brackets) {
+    if (!seen.bracket) {
       continue;
     }
     const std::string name = shot.objects.name(object);
-    const optics::Camera camera = longest_lens(shot, name);
-    optics::StereoSettings stereo = optics::fit_to_budget(camera, shot.render.raster, *bracket);
-    if (camera.is_panoramic()) {
-      // A panorama has no width to take a share of: the nearest thing gets about two degrees.
-      stereo.interocular_distance = bracket->nearest / 30.0f;
+    fit_rig(shot, name, *seen.bracket);
+    // The eyes are nearer than the camera to what is beside it.
+    const int frame = seen.nearest_frame;
+    const kernel::Snapshot snapshot = renderer.evaluator.evaluate(shot, frame, instant);
+    for (const optics::Eye eye : optics::both_eyes) {
+      seen.add(render::measure_bracket(snapshot, object, renderer.tracer, eye), frame);
     }
-    for (const auto &[property, distance] :
-         {std::pair("interocular_distance", stereo.interocular_distance),
-          std::pair("convergence_distance", stereo.convergence_distance)}) {
-      const std::string path = fmt::format("objects.{}.camera.stereo.{}", name, property);
-      kernel::set(shot, path, kernel::property(shot, path).clamped(distance));
-    }
+    fit_rig(shot, name, *seen.bracket);
   }
 }
 

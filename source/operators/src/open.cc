@@ -4,6 +4,7 @@
 #include "io/shot_file.hh"
 #include "kernel/objects.hh"
 #include "operators/add.hh"
+#include "operators/solve.hh"
 
 #include "defaults.hh"
 
@@ -38,6 +39,12 @@ bool is_camera_type(const Assignment &assignment)
   return assignment.path.ends_with("camera.type");
 }
 
+/// It is of the depths that the camera sees, so it waits until all else is settled.
+bool is_parallax(const Assignment &assignment)
+{
+  return assignment.path.contains("camera.parallax.") && !assignment.path.ends_with("_distance");
+}
+
 /// What decides the meaning of other paths comes first. Otherwise the order stays, so the last one wins.
 int rank(const Assignment &assignment)
 {
@@ -65,6 +72,7 @@ void settle_panoramas(dna::Shot &shot, const io::Given &given)
 /// Returns the paths that were given.
 io::Given assign_all(dna::Shot &shot, std::vector<Assignment> assignments, const Progress &progress)
 {
+  std::erase_if(assignments, is_parallax);
   std::ranges::stable_sort(assignments, {}, rank);
   io::Given given;
   for (const Assignment &assignment : assignments) {
@@ -120,6 +128,13 @@ dna::Shot open_shot(const ShotInputs &inputs, render::Renderer &renderer, const 
     frame_scene(shot, given, renderer.evaluator);
   }
   give_default_rigs(shot, given, renderer, progress.part(0.8, 0.8));
+  camera_settings.append_range(assignments);
+  for (const Assignment &assignment : camera_settings | std::views::filter(is_parallax)) {
+    if (shot.camera() != nullptr && shot.camera()->camera.parallax.near_distance == 0.0f) {
+      measure_bracket(shot, shot.scene.frame_start, renderer);
+    }
+    kernel::assign(shot, assignment);
+  }
   progress.set(1.0);
   return shot;
 }
@@ -143,11 +158,16 @@ dna::Shot import_scene(dna::Shot shot, const Path &path, const Progress &progres
   return shot;
 }
 
-void save_shot(const dna::Shot &shot, const Path &path)
+void require_shot_path(const Path &path)
 {
   if (!io::is_shot(path)) {
     throw UsageError("a shot's name ends in .hshot, and {} does not", path);
   }
+}
+
+void save_shot(const dna::Shot &shot, const Path &path)
+{
+  require_shot_path(path);
   io::write_shot(shot, path);
 }
 

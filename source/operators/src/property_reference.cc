@@ -2,6 +2,8 @@
 #include "operators/dome.hh"
 #include "operators/info.hh"
 
+#include "compositor/node_types.hh"
+
 namespace horopter::operators {
 
 namespace {
@@ -23,7 +25,8 @@ std::string row(const std::string &path, const rna::Property &property, const vo
   for (const rna::EnumItem &item : property.items) {
     help += item.help.empty() ? "" : fmt::format("<br>`{}`: {}", item.name, item.help);
   }
-  const std::string value = property.holds_value() ? rna::to_text(property.read(owner)) : "";
+  const std::string value =
+      property.holds_value() && !property.is_derived ? rna::to_text(property.read(owner)) : "";
   const std::string_view unit = rna::symbol(property.unit);
   return fmt::format("| `{}`{} | {}{} | {} | {} |\n", path, property.is_animatable() ? " ◆" : "",
                      property.holds_value() ? property.allowed() : "",
@@ -70,6 +73,11 @@ std::string property_reference()
   for (const rna::Property &top : rna::type_of<dna::Shot>().properties()) {
     add_section(text, top.label, top.help, top.name + (top.kind == rna::Kind::Collection ? ".NAME." : "."),
                 *top.type);
+  }
+  for (const compositor::NodeType &node : compositor::node_types()) {
+    if (!node.parameters->properties().empty()) {
+      add_section(text, fmt::format("Node `{}`", node.name()), node.parameters->help, "", *node.parameters);
+    }
   }
   add_section(text, "Converting pictures", "For `horopter convert`, which takes those under `output.` too",
               "", rna::type_of<operators::Conversion>());

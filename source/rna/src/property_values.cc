@@ -100,6 +100,9 @@ Value Property::read(const void *owner) const
 
 void Property::write(void *owner, const Value &value) const
 {
+  if (is_derived) {
+    throw UsageError("{} follows from other properties, and is not stored", name);
+  }
   const Value good = checked(value);
   if (kind == Kind::Enum) {
     const size_t index =
@@ -111,6 +114,9 @@ void Property::write(void *owner, const Value &value) const
   }
   else {
     std::visit([&]<typename T>(const T &held) { field<T>(owner) = held; }, good);
+  }
+  if (on_write != nullptr) {
+    on_write(owner);
   }
 }
 

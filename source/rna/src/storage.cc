@@ -198,7 +198,7 @@ Json to_json(ConstRef value, const Path &folder)
   Json json = Json::Object();
   for (const auto &[property, owner] : members(value)) {
     Json member = member_json(value, property, owner, folder);
-    if (member != Json(Json::Object())) {
+    if (!property.is_derived && member != Json(Json::Object())) {
       json.add(property.name, std::move(member));
     }
   }

@@ -110,6 +110,18 @@ Property &Property::fixed()
   return *this;
 }
 
+Property &Property::derived()
+{
+  is_derived = true;
+  return fixed();
+}
+
+Property &Property::then(void (*follow)(void *owner))
+{
+  on_write = follow;
+  return *this;
+}
+
 Property &Property::cosmetic()
 {
   is_cosmetic = true;

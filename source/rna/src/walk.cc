@@ -11,7 +11,7 @@ using Visit = std::function<void(const std::string &, const Property &, const Va
 void walk(ConstRef value, const std::string &parent, bool with_cosmetic, const Visit &visit)
 {
   for (const auto &[property, owner] : members(value)) {
-    if (property.is_cosmetic && !with_cosmetic) {
+    if (property.is_derived || (property.is_cosmetic && !with_cosmetic)) {
       continue;
     }
     const std::string path = child_path(parent, property.name);

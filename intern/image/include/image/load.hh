@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/error.hh"
-#include "base/math.hh"
+#include "image/buffer.hh"
 
 #include <array>
 #include <span>
@@ -28,5 +28,8 @@ struct LightPicture {
 };
 
 LightPicture load_light(const Path &path);
+
+/// The bytes of a JPEG file, for a picture inside a document.
+std::string encode_jpeg(const Bytes &pixels);
 
 } // namespace horopter::image

@@ -1,6 +1,7 @@
 // JPEG and its two stereo forms: JPS, one packed picture, and MPO (CIPA DC-007), whole files back to back.
 
 #include "binary.hh"
+#include "image/load.hh"
 #include "layout.hh"
 #include "still/metadata.hh"
 #include "still/still.hh"
@@ -302,6 +303,11 @@ Stored decode_jpeg(std::string_view bytes, const std::string &name, Reading read
 bool jpeg_records(DisplayMode layout)
 {
   return std::ranges::contains(jps_layouts, layout, &JpsLayout::mode);
+}
+
+std::string encode_jpeg(const Bytes &pixels)
+{
+  return encode_view(pixels, {.eye = {pixels.size()}, .quality = 90}, {}, "a picture");
 }
 
 void write_jpeg(const AtomicFile &file, std::span<const Samples> views, const StillTags &tags)

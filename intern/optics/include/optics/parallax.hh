@@ -7,6 +7,14 @@
 
 namespace horopter::optics {
 
+/// Zero for parallel eyes.
+float inverse_convergence(const StereoSettings &stereo);
+
+/// Budgets measure parallax in picture widths or, in a panorama, in radians. In those units it is
+/// focal_widths * interocular * (inverse_convergence - 1 / depth).
+float focal_widths(const Camera &camera, const Raster &raster);
+float pixels_per_unit(const Camera &camera, const Raster &raster);
+
 /// Of a point on the axis of a perspective camera, at `depth`, which may be infinite.
 float parallax_at(const Camera &camera, const Raster &raster, float depth);
 

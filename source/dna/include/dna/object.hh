@@ -5,7 +5,20 @@
 
 namespace horopter::dna {
 
+/// Stands for infinity in a property.
+inline constexpr float infinite_distance = 1e9f;
+
+/// A rig in terms of parallax.
+struct CameraParallax {
+  /// The depths that near and far parallax are of; 0 until they are measured or given.
+  float near_distance = 0.0f;
+  float far_distance = 0.0f;
+  /// What the derived properties point to. Their values come from kernel::get().
+  float derived = 0.0f;
+};
+
 struct Camera : optics::Camera {
+  CameraParallax parallax;
   /// Saved as `dome.warp_mesh`.
   Path warp_mesh;
 };
@@ -47,6 +60,7 @@ struct Material : tracer::Material {
   std::string origin;
 };
 
+void describe(rna::Builder<CameraParallax> &type);
 void describe(rna::Builder<Camera> &type);
 void describe(rna::Builder<Object> &type);
 void describe(rna::Builder<Material> &type);

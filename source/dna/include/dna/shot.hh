@@ -4,6 +4,7 @@
 #include "dna/object.hh"
 #include "dna/view3d.hh"
 #include "image/delivery.hh"
+#include "optics/screen.hh"
 #include "rna/animation.hh"
 #include "tracer/tracer.hh"
 
@@ -21,6 +22,7 @@ struct Scene {
   int frame_end = 1;
   float fps = 24.0f;
   SceneStereo stereo;
+  optics::Screen screen;
 };
 
 struct Render : tracer::Settings {
@@ -116,6 +118,7 @@ void describe(rna::Builder<Shot> &type);
 
 namespace horopter::rna {
 
+void describe(Builder<optics::Screen> &type);
 void describe(Builder<image::ColorSettings> &type);
 void describe(Builder<image::OutputSettings> &type);
 

@@ -22,6 +22,7 @@ dna::Shot open_shot(const ShotInputs &inputs, render::Renderer &renderer, const 
 dna::Shot import_scene(dna::Shot shot, const Path &path, const Progress &progress = {});
 
 /// Throws a UsageError unless `path` ends in .hshot, so that no scene or plate is written over.
+void require_shot_path(const Path &path);
 void save_shot(const dna::Shot &shot, const Path &path);
 
 } // namespace horopter::operators

@@ -79,6 +79,10 @@ struct Property {
   bool is_fixed = false;
   /// Changes no picture, and so no hash.
   bool is_cosmetic = false;
+  /// Stands for other properties, and has no value of its own: the document's owner reads and writes it.
+  bool is_derived = false;
+  /// Given the owner after each write, to keep its other fields in step.
+  void (*on_write)(void *owner) = nullptr;
   /// Given the struct that owns the property. One that does not exist has no path, panel or place in a file.
   bool (*exists)(const void *owner) = nullptr;
   size_t offset = 0;
@@ -128,6 +132,8 @@ struct Property {
   Property &hidden();
   Property &fixed();
   Property &cosmetic();
+  Property &derived();
+  Property &then(void (*follow)(void *owner));
   Property &only_if(bool (*test)(const void *owner));
 };
 

@@ -1,0 +1,129 @@
+#include "render/depth_survey.hh"
+#include "vision/color_match.hh"
+
+namespace horopter::render {
+
+namespace {
+
+using image::Eye;
+using image::Pixels;
+
+constexpr float unknown = std::numeric_limits<float>::quiet_NaN();
+
+/// The share of a row that is black at its left and at its right: a floating window, or just as good as one.
+float2 black_ends(const Pixels &color, int y)
+{
+  const int width = color.size().x;
+  const auto is_black = [&](int x) {
+    const float *pixel = color.at(x, y);
+    return std::max({pixel[0], pixel[1], pixel[2]}) < 0.002f;
+  };
+  int2 count(0);
+  while (count.x < width && is_black(count.x)) {
+    count.x++;
+  }
+  while (count.y < width && is_black(width - 1 - count.y)) {
+    count.y++;
+  }
+  return float2(count) / float(width);
+}
+
+/// Of the tones that a display shows.
+float contrast(const Pixels &color)
+{
+  float2 range(infinity, -infinity);
+  for (int y = 0; y < color.size().y; y += 1 + color.size().y / 256) {
+    for (int x = 0; x < color.size().x; x += 1 + color.size().x / 256) {
+      const float *pixel = color.at(x, y);
+      const float light = std::clamp((pixel[0] + pixel[1] + pixel[2]) / 3.0f, 0.0f, 1.0f);
+      range = float2(std::fmin(range.x, light), std::fmax(range.y, light));
+    }
+  }
+  return std::sqrt(range.y) - std::sqrt(range.x);
+}
+
+/// What the fitted misalignment, which has none of the matches' noise, gives at nine in ten of them.
+std::optional<float> vertical_parallax(const vision::Correspondence &found)
+{
+  if (!found.misalignment) {
+    return std::nullopt;
+  }
+  const float3x3 to_right = vision::correction(*found.misalignment, found.size);
+  std::vector<float> offsets;
+  for (const vision::Match &match : found.points) {
+    offsets.push_back(std::abs((float2(match.right.x, match.left.y) * to_right).y - match.left.y));
+  }
+  std::ranges::sort(offsets);
+  return offsets[offsets.size() * 9 / 10];
+}
+
+vision::Pair colors_of(const image::Image &picture)
+{
+  const image::Rect window = picture.format.window();
+  return {picture.eye(Eye::Left).color.over(window), picture.eye(Eye::Right).color.over(window)};
+}
+
+} // namespace
+
+PictureSurvey survey_picture(const image::Image &picture)
+{
+  const vision::Pair pair = colors_of(picture);
+  const vision::Correspondence found = vision::correspond(pair);
+  const image::Lens &lens = picture.format.lens;
+  const int2 size = picture.size();
+
+  PictureSurvey survey;
+  survey.panoramic = lens.type == optics::CameraType::Equirectangular;
+  survey.pixels_per_unit =
+      size.x / (survey.panoramic ? radians(lens.dome.longitude.y - lens.dome.longitude.x) : 1.0f);
+  survey.error = found.error() / survey.pixels_per_unit;
+  survey.strays = 0.003f;
+  survey.edge_reach = std::max(0.02f, 4.0f * found.cell / size.x);
+  survey.vertical = vertical_parallax(found);
+  survey.color_difference = vision::color_difference(vision::color_samples(pair, found));
+  survey.looks_swapped = found.looks_swapped;
+
+  const int2 cells = found.parallax.left.size();
+  const auto matched =
+      std::ranges::count_if(found.parallax.left.samples(), [](float value) { return !std::isnan(value); });
+  const bool is_enough = matched >= std::max(cells.x * cells.y / 200, 20);
+  for (const Eye eye : image::both_eyes) {
+    optics::ParallaxGrid &grid = survey.eyes[eye];
+    grid.size = cells;
+    for (int y = 0; y < cells.y; y++) {
+      const int row = std::min(int((y + 0.5f) * found.cell), size.y - 1);
+      const float latitude = radians(mix(lens.dome.latitude.y, lens.dome.latitude.x, (row + 0.5f) / size.y));
+      const float unit = (survey.panoramic ? std::cos(latitude) : 1.0f) / survey.pixels_per_unit;
+      grid.masked.push_back(black_ends(pair[eye], row));
+      for (int x = 0; x < cells.x; x++) {
+        grid.values.push_back(is_enough ? *found.parallax[eye].at(x, y) * unit : unknown);
+      }
+    }
+  }
+
+  const image::PerEye<float> contrasts{contrast(pair.left), contrast(pair.right)};
+  for (const Eye eye : image::both_eyes) {
+    if (contrasts[eye] < 0.02f && contrasts[other(eye)] > 0.1f) {
+      survey.blank = eye;
+    }
+  }
+  // Two encodings of one picture differ a little, but show no parallax.
+  const auto moved = std::ranges::count_if(
+      found.parallax.left.samples(), [&](float value) { return std::abs(value) > 0.5f * found.error(); });
+  survey.is_identical =
+      (is_enough && moved < survey.strays * matched && survey.vertical.value_or(0.0f) < 0.5f) ||
+      (contrasts.left >= 0.02f && std::ranges::equal(pair.left.samples(), pair.right.samples()));
+  return survey;
+}
+
+image::Image with_disparity(image::Image picture)
+{
+  if (picture.is_stereo() && picture.eye(Eye::Left).find(image::pass::disparity) == nullptr) {
+    const image::PerEye<Pixels> maps = vision::estimate_disparity(colors_of(picture));
+    picture.views()[0].passes[image::pass::disparity] = {maps.left};
+    picture.views()[1].passes[image::pass::disparity] = {maps.right};
+  }
+  return picture;
+}
+
+} // namespace horopter::render
