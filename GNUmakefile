@@ -7,7 +7,7 @@ IN_ENVIRONMENT := build_files/in_environment.sh
 .PHONY: all configure run test lint format clean
 
 all: configure
-	@$(IN_ENVIRONMENT) cmake --build $(BUILD) --target horopter
+	@$(IN_ENVIRONMENT) cmake --build $(BUILD) --target horopter horopter-app
 
 configure:
 	@$(IN_ENVIRONMENT) cmake --preset $(PRESET) --log-level=WARNING

@@ -52,7 +52,11 @@ image::Image Renderer::trace(const kernel::Snapshot &snapshot, bool passes, cons
     show_pictures = [&](tracer::Pictures pictures) { show(image_of(std::move(pictures), job, format)); };
   }
   tracer.set_scene(snapshot.scene, progress.part(0.0, 0.0));
-  return image_of(tracer.render(job, progress, show_pictures), job, format);
+  image::Image picture = image_of(tracer.render(job, progress, show_pictures), job, format);
+  if (traced) {
+    traced(picture);
+  }
+  return picture;
 }
 
 image::Image Renderer::render(const dna::Shot &shot, int frame, const Progress &progress,

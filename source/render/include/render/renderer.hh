@@ -13,6 +13,8 @@ class Renderer {
 public:
   kernel::Evaluator evaluator;
   tracer::Tracer tracer;
+  /// If set, is given each finished trace, before any compositing.
+  ShowPartial traced;
 
   /// The eyes that the scene asks for, with the floating window applied. `passes` adds them whatever the shot
   /// says.

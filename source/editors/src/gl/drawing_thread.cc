@@ -1,0 +1,68 @@
+#include "gl/drawing_thread.hh"
+
+#include "gpu/context.hh"
+
+#include <QCoreApplication>
+#include <QOffscreenSurface>
+#include <QOpenGLContext>
+
+namespace horopter::editors {
+
+draw::Viewport &Easel::viewport()
+{
+  return viewport_ ? *viewport_ : viewport_.emplace(resources);
+}
+
+draw::ImageDrawer &Easel::image_drawer()
+{
+  return image_drawer_ ? *image_drawer_ : image_drawer_.emplace(resources);
+}
+
+DrawingThread::DrawingThread()
+    : surface_(std::make_unique<QOffscreenSurface>()), worker_([this] {
+        easels_.clear();
+        resources_.reset();
+        context_.reset();
+      })
+{
+  surface_->create();
+}
+
+DrawingThread::~DrawingThread() = default;
+
+Easel &DrawingThread::new_easel()
+{
+  return easels_.emplace_back();
+}
+
+void DrawingThread::post(QObject *owner, Worker::Task task)
+{
+  worker_.post(owner, std::move(task));
+}
+
+void DrawingThread::prepare(Easel &easel)
+{
+  if (!resources_) {
+    context_ = std::make_unique<QOpenGLContext>();
+    context_->setShareContext(QOpenGLContext::globalShareContext());
+    if (!context_->create() || !context_->makeCurrent(surface_.get())) {
+      throw Error("The viewport needs OpenGL 4.1, which this display's driver does not offer");
+    }
+    gpu::adopt_current_context();
+    resources_ = draw::make_resources();
+  }
+  easel.resources = resources_;
+}
+
+void request_opengl()
+{
+  QSurfaceFormat format;
+  format.setRenderableType(QSurfaceFormat::OpenGL);
+  format.setVersion(4, 1);
+  format.setProfile(QSurfaceFormat::CoreProfile);
+  format.setSwapInterval(1);
+  QSurfaceFormat::setDefaultFormat(format);
+  QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+}
+
+} // namespace horopter::editors

@@ -1,0 +1,236 @@
+#include "image/image_editor.hh"
+
+#include "stereography/depth_bar.hh"
+#include "widgets/dialogs.hh"
+#include "window/file_types.hh"
+
+#include <QBoxLayout>
+#include <QMouseEvent>
+
+namespace horopter::editors {
+
+namespace {
+
+template<typename T> std::string samples_at(const image::Buffer<T> &buffer, int2 pixel)
+{
+  std::string text;
+  for (int channel = 0; channel < buffer.channels(); channel++) {
+    const T value = buffer.window().contains(pixel) ? buffer.at(pixel.x, pixel.y)[channel] : T(0);
+    text += std::is_integral_v<T> ? fmt::format(" {}", value) : fmt::format(" {:.3f}", double(value));
+  }
+  return text;
+}
+
+std::string samples_at(const image::Bytes &bytes, const std::string & /*pass*/, int2 pixel)
+{
+  return samples_at(bytes, pixel);
+}
+
+std::string samples_at(const image::View &view, const std::string &pass, int2 pixel)
+{
+  return samples_at(view.find(pass) ? *view.find(pass) : view.color, pixel);
+}
+
+} // namespace
+
+ImageEditor::ImageEditor(Context &context) : StereoEditor(context), depth_bar_(new DepthBar)
+{
+  reading_.find_partner = true;
+  add_menus();
+  add_controls();
+  layout_->addWidget(surface_, 1);
+  layout_->addWidget(depth_bar_);
+
+  context.observe(this, changed::shot, [this] {
+    if (std::exchange(shot_color_, context_.shot().output.color) != shot_color_ && slot_ != Slot::File) {
+      view_.color = shot_color_;
+      refresh();
+    }
+  });
+  context.observe(this, changed::render_result | changed::viewer | changed::frame, [this] {
+    if (is_watched()) {
+      refresh();
+    }
+  });
+}
+
+void ImageEditor::choose_files_to_open()
+{
+  choose_files(this, {Pick::Files, "Open a Stereo Picture, or a Left and a Right One", picture_filters()},
+               [this](const std::vector<Path> &files) { open(files); });
+}
+
+void ImageEditor::open(const std::vector<Path> &files)
+{
+  context_.jobs.start("Opening pictures",
+                      [this, files, reading = reading_](const Progress &) -> Worker::Finish {
+                        return [this, files, source = std::make_shared<const image::Source>(files, reading)] {
+                          const bool is_new = std::exchange(files_, files) != files;
+                          source_ = source;
+                          requested_frame_.reset();
+                          if (is_new) {
+                            file_picture_.reset();
+                            view_ = {};
+                          }
+                          show_slot(Slot::File);
+                        };
+                      });
+}
+
+void ImageEditor::show_slot(Slot slot)
+{
+  if (std::exchange(slot_, slot) != slot) {
+    view_ = {.color = slot == Slot::File ? image::ColorSettings() : shot_color_};
+  }
+  tell_needs();
+  refresh();
+}
+
+void ImageEditor::shown_changed()
+{
+  StereoEditor::shown_changed();
+  tell_needs();
+}
+
+void ImageEditor::tell_needs()
+{
+  const bool shows_viewer = is_watched() && slot_ == Slot::Viewer;
+  if (std::exchange(context_.viewer_needs_both_eyes, shows_viewer) != shows_viewer) {
+    context_.notify(changed::viewer_demand);
+  }
+  std::optional<FrameRange> range;
+  if (is_watched() && slot_ == Slot::File && !source_->is_still()) {
+    const image::Clip &clip = source_->clip();
+    range = {clip.frames.front(), clip.frames.back(), clip.frame_rate};
+  }
+  context_.set_clip_range(range);
+}
+
+// Both eyes come in one Frame, so they cannot show different instants.
+void ImageEditor::read_frame()
+{
+  const std::vector<int> &frames = source_->clip().frames;
+  const int frame = std::clamp(context_.frame(), frames.front(), frames.back());
+  if (std::exchange(requested_frame_, frame) == frame) {
+    return;
+  }
+  reader_.post(this, [this, source = source_, frame, projection = reading_.projection](const Progress &) {
+    std::optional<image::Frame> picture;
+    attempt([&] { picture = source->frame(frame); });
+    if (picture && projection != optics::CameraType::Perspective) {
+      std::visit([&](auto &views) { views.format.lens.type = projection; }, *picture);
+    }
+    return [this, source, picture] {
+      if (source == source_) {
+        file_picture_ = picture;
+        refresh();
+      }
+    };
+  });
+}
+
+std::optional<image::Frame> ImageEditor::picture() const
+{
+  if (slot_ == Slot::File) {
+    return file_picture_;
+  }
+  return slot_ == Slot::Viewer ? context_.viewer : context_.render_result;
+}
+
+void ImageEditor::refresh()
+{
+  if (slot_ == Slot::File) {
+    read_frame();
+  }
+  apply_stereo(stereo_);
+  if (output_) {
+    output_->show_eye(stereo_.eye);
+  }
+  refresh_controls();
+  depth_bar_->set_caption(readout());
+  redraw();
+}
+
+std::string ImageEditor::readout() const
+{
+  const std::optional<image::Frame> shown = picture();
+  if (!shown) {
+    constexpr std::array hints{"Nothing is rendered yet: press F12", "Link a Viewer node in the compositor",
+                               ""};
+    return hints.at(size_t(slot_));
+  }
+  if (!probed_) {
+    constexpr std::array kinds{"mono", "left eye only", "right eye only", "stereo"};
+    const int2 size = image::format_of(*shown).size;
+    return fmt::format("{} × {}, {}", size.x, size.y, kinds.at(size_t(image::eyes_of(*shown))));
+  }
+  std::string text = fmt::format("{}, {}", probed_->x, probed_->y);
+  const auto add_eyes = [&](const auto &views) {
+    for (const auto &[index, view] : std::views::enumerate(views.views())) {
+      const std::optional<optics::Eye> eye = views.eye_of(index);
+      text += !eye ? "    " : *eye == optics::Eye::Left ? "     L" : "     R";
+      text += samples_at(view, view_.pass, *probed_);
+    }
+  };
+  std::visit(add_eyes, *shown);
+  return text;
+}
+
+DrawCall ImageEditor::draw_call(Surface &surface)
+{
+  const std::optional<image::Frame> shown = picture();
+  if (!shown) {
+    return {};
+  }
+  return [shown, view = view_, screen = surface.screen()](Easel &easel, draw::Canvases &canvases) {
+    easel.image_drawer().draw(*shown, view, screen, canvases);
+    return Worker::Finish();
+  };
+}
+
+bool ImageEditor::handle(Surface &surface, QEvent &event)
+{
+  const std::optional<image::Frame> shown = picture();
+  if (!shown || (!event.isSinglePointEvent() && event.type() != QEvent::Leave)) {
+    return false;
+  }
+  const draw::ImageFraming framing(*shown, view_, surface.screen());
+  const draw::Pointer pointer =
+      framing.layout.locate(surface.pointer(), dragged_from_ ? dragged_from_->eye : std::nullopt);
+  if (const std::optional<Scroll> scroll = scroll_of(event, surface.devicePixelRatio())) {
+    framing.zoom_about(view_, scroll->zoom, pointer);
+    framing.pan(view_, scroll->slide);
+    redraw();
+  }
+  else if (event.type() == QEvent::MouseButtonPress) {
+    dragged_from_ = pointer;
+  }
+  else if (event.type() == QEvent::MouseButtonRelease) {
+    dragged_from_.reset();
+  }
+  else if (event.type() == QEvent::MouseMove && dragged_from_) {
+    framing.pan(view_, pointer.position - std::exchange(*dragged_from_, pointer).position);
+    redraw();
+  }
+  const std::optional<float2> pixel =
+      event.type() == QEvent::Leave ? std::nullopt : framing.pixel_at(pointer);
+  probed_ = pixel.transform([](float2 position) { return int2(position); });
+  depth_bar_->set_caption(readout());
+  return true;
+}
+
+void ImageEditor::zoom_by(float factor)
+{
+  if (const std::optional<image::Frame> shown = picture()) {
+    const draw::ImageFraming framing(*shown, view_, surface_->screen());
+    framing.zoom_about(view_, factor, {float2(framing.layout.canvas_size()) / 2.0f});
+  }
+}
+
+void ImageEditor::choose_eye(dna::EyeChoice eye)
+{
+  stereo_.eye = eye;
+  mono_eye_ = eye == dna::EyeChoice::Both ? mono_eye_ : eye;
+}
+
+} // namespace horopter::editors

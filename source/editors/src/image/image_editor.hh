@@ -1,0 +1,75 @@
+#pragma once
+
+#include "gl/stereo_editor.hh"
+#include "image/source.hh"
+#include "properties/fields.hh"
+
+namespace horopter::editors {
+
+class DepthBar;
+
+/// How a file is read, where it does not say so itself.
+struct FileReading : image::SourceSettings {
+  /// Perspective leaves what the file says.
+  optics::CameraType projection = optics::CameraType::Perspective;
+};
+
+/// Shows renders, the compositor's Viewer, and stills, sequences and movies. The header is built in
+/// image_header.cc.
+class ImageEditor : public StereoEditor {
+public:
+  enum class Slot { RenderResult, Viewer, File };
+
+  explicit ImageEditor(Context &context);
+
+  /// One file, a left and a right one, or a pattern.
+  void open(const std::vector<Path> &files);
+  void choose_files_to_open();
+  void show_slot(Slot slot);
+  /// The files that are showing, if any.
+  std::vector<Path> files() const { return slot_ == Slot::File ? files_ : std::vector<Path>(); }
+  image::SourceSettings reading() const { return reading_; }
+  std::optional<image::Frame> picture() const;
+
+  DrawCall draw_call(Surface &surface) override;
+  bool handle(Surface &surface, QEvent &event) override;
+
+protected:
+  void refresh() override;
+  void shown_changed() override;
+
+private:
+  void add_menus();
+  void add_controls();
+  void refresh_controls();
+  void choose_eye(dna::EyeChoice eye);
+  void zoom_by(float factor);
+  void read_frame();
+  void tell_needs();
+  std::string readout() const;
+  void save(bool as_shown);
+
+  Slot slot_ = Slot::RenderResult;
+  draw::ImageView view_;
+  dna::ViewStereo stereo_;
+  dna::EyeChoice mono_eye_ = dna::EyeChoice::Left;
+  image::ColorSettings shot_color_;
+  /// In the picture, under the pointer.
+  std::optional<int2> probed_;
+  std::optional<draw::Pointer> dragged_from_;
+
+  std::vector<Path> files_;
+  FileReading reading_;
+  std::shared_ptr<const image::Source> source_;
+  std::optional<int> requested_frame_;
+  std::optional<image::Frame> file_picture_;
+  Worker reader_;
+
+  QComboBox *slots_ = nullptr;
+  QComboBox *passes_ = nullptr;
+  std::array<QAction *, 3> eye_buttons_{};
+  std::vector<std::pair<Row, Field>> color_fields_;
+  DepthBar *depth_bar_;
+};
+
+} // namespace horopter::editors

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "window/context.hh"
+
+namespace horopter::editors {
+
+struct ShownPicture {
+  image::Frame picture;
+  draw::ImageView view;
+  dna::ViewStereo stereo;
+  /// Never overwritten.
+  std::vector<Path> inputs;
+};
+
+// These write in the background, and ask before replacing any file but `path`.
+void save_pair(QWidget *parent, Context &context, const ShownPicture &shown, const Path &path);
+void save_as_shown(QWidget *parent, Context &context, const ShownPicture &shown, const Path &path);
+
+} // namespace horopter::editors

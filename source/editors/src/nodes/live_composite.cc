@@ -1,0 +1,75 @@
+#include "nodes/live_composite.hh"
+
+#include "kernel/properties.hh"
+#include "rna/access.hh"
+
+namespace horopter::editors {
+
+namespace {
+
+const void *identity(const std::optional<image::Image> &image)
+{
+  return image ? image->views().front().color.samples().data() : nullptr;
+}
+
+/// With no Viewer, the Composite node stands in.
+std::optional<std::string> viewed_node(const dna::NodeTree &tree)
+{
+  for (const char *type : {"viewer", "composite"}) {
+    if (const std::vector<std::string> nodes = compositor::active_nodes(tree, type); !nodes.empty()) {
+      return nodes.front();
+    }
+  }
+  return std::nullopt;
+}
+
+QImage left_eye(const image::Image &picture, const image::ColorSettings &color)
+{
+  const image::Bytes bytes = image::to_bytes(picture.views().front().color, picture.size(), color);
+  const QImage whole(bytes.samples().data(), bytes.size().x, bytes.size().y, QImage::Format_RGBA8888);
+  const int width = std::min(whole.width(), 1920);
+  const double height = double(width) * whole.height() / whole.width() / picture.format.pixel_aspect;
+  return whole.convertToFormat(QImage::Format_ARGB32_Premultiplied)
+      .scaled(width, std::max(qRound(height), 1), Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+}
+
+} // namespace
+
+void LiveComposite::update(dna::EyeChoice eyes)
+{
+  const dna::Shot &shot = context_.shot();
+  const int frame = context_.frame();
+  const dna::Shot now = kernel::at_frame(shot, frame);
+  const std::string request =
+      fmt::format("{} {} {} {} {} {} {}", rna::hash(rna::ref(now.compositor)), rna::hash(rna::ref(now.scene)),
+                  rna::hash(rna::ref(now.render)), rna::hash(rna::ref(now.output)), frame, int(eyes),
+                  identity(context_.render_layers));
+  if (std::exchange(last_request_, request) == request) {
+    return;
+  }
+  last_render_ = context_.render_layers;
+  worker_.post(this,
+               [this, shot, frame, eyes, render = last_render_](const Progress &progress) -> Worker::Finish {
+                 if (std::exchange(render_given_, identity(render)) != identity(render)) {
+                   compositor_.set_render(render);
+                 }
+                 NodeFaults faults = compositor_.faults(shot, frame);
+                 std::optional<image::Image> picture;
+                 try {
+                   if (const std::optional<std::string> node = viewed_node(shot.compositor)) {
+                     picture = compositor_.evaluate(shot, frame, *node, eyes, progress);
+                   }
+                 }
+                 catch (const compositor::NodeError &error) {
+                   faults[error.node()] = error.cause();
+                 }
+                 return [this, faults, picture,
+                         backdrop = picture ? left_eye(*picture, shot.output.color) : QImage()] {
+                   context_.viewer = picture;
+                   context_.notify(changed::viewer);
+                   done_(faults, backdrop);
+                 };
+               });
+}
+
+} // namespace horopter::editors

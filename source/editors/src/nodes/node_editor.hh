@@ -1,0 +1,42 @@
+#pragma once
+
+#include "nodes/live_composite.hh"
+#include "nodes/node_canvas.hh"
+#include "properties/form.hh"
+#include "window/editor.hh"
+
+namespace horopter::editors {
+
+/// The compositor's graph, with the active node's parameters beside it.
+class NodeEditor : public Editor {
+public:
+  explicit NodeEditor(Context &context);
+
+  NodeCanvas &canvas() const { return *canvas_; }
+
+protected:
+  void refresh() override;
+
+private:
+  void add_additions();
+  void add_node_commands();
+  void add_node(const std::string &type, float2 position);
+  void add_starting_graph();
+  void paste(const std::string &text, const std::string &label);
+  std::vector<std::string> selection() const;
+
+  void compute();
+  void show_parameters();
+  void offer_eye_split(QMenu &menu, const Row &row);
+
+  NodeCanvas *canvas_;
+  Form *form_;
+  BindingPointer shot_;
+  QAction *left_only_ = nullptr;
+  QAction *backdrop_ = nullptr;
+  QImage left_eye_;
+  bool needs_framing_ = true;
+  LiveComposite live_;
+};
+
+} // namespace horopter::editors

@@ -1,0 +1,97 @@
+#include "timeline/timeline.hh"
+
+#include "kernel/properties.hh"
+#include "timeline/dope_sheet.hh"
+#include "widgets/number_field.hh"
+#include "widgets/theme.hh"
+
+#include <QBoxLayout>
+#include <QMenu>
+#include <QToolBar>
+
+namespace horopter::editors {
+
+Timeline::Timeline(Context &context) : Editor(context), sheet_(new DopeSheet(context))
+{
+  layout_->addWidget(sheet_, 1);
+
+  QMenu *keys = add_menu("Keyframes");
+  add_command(this, keys, {"Select All", "A"}, [this] { sheet_->select_all(); });
+  add_command(this, keys, {"Delete", "X; Del", "delete"}, [this] { sheet_->delete_selected(); });
+  keys->addSeparator();
+  using enum rna::Interpolation;
+  for (const auto &[name, kind] : {std::pair("Constant", Constant), {"Linear", Linear}, {"Smooth", Smooth}}) {
+    add_command(this, keys, {name}, [this, kind] { sheet_->set_interpolation(kind); });
+  }
+  keys->addSeparator();
+  add_command(this, keys, {"Frame All", "Home", "fit"}, [this] { sheet_->frame_all(); });
+  sheet_->setContextMenuPolicy(Qt::CustomContextMenu);
+  connect(sheet_, &QWidget::customContextMenuRequested, this, [keys] { keys->popup(QCursor::pos()); });
+
+  add_spacer();
+  add_transport();
+  add_spacer();
+  frame_ = add_frame_field("Frame", [this](int frame, Gesture) { context_.set_frame(frame); });
+  header_->addSeparator();
+  const auto set_limit = [this](const char *path) {
+    return [this, path](int frame, Gesture gesture) {
+      context_.edit("Change Frame Range", [&](dna::Shot &shot) { kernel::set(shot, path, frame); }, gesture);
+    };
+  };
+  start_ = add_frame_field("Start", set_limit("scene.frame_start"));
+  end_ = add_frame_field("End", set_limit("scene.frame_end"));
+  add_play_key();
+  follow(changed::shot | changed::frame | changed::selection | changed::playback);
+}
+
+void Timeline::add_transport()
+{
+  const auto add = [this](const Command &command, std::function<void()> run, bool has_button = true) {
+    QAction *action = add_command(this, has_button ? header_ : nullptr, command, std::move(run));
+    action->setShortcutContext(Qt::ApplicationShortcut);
+    return action;
+  };
+  add({"First Frame", "Shift+Left", "first_frame"}, [this] { context_.set_frame(context_.range().first); });
+  add({"Previous Keyframe", "Down", "previous_key"}, [this] { jump_to_key(-1); });
+  play_ =
+      add({"Play or Pause", "Shift+Space", "play"}, [this] { context_.set_playing(!context_.is_playing()); });
+  add({"Next Keyframe", "Up", "next_key"}, [this] { jump_to_key(1); });
+  add({"Last Frame", "Shift+Right", "last_frame"}, [this] { context_.set_frame(context_.range().last); });
+  add({"Previous Frame", "Left"}, [this] { context_.set_frame(context_.frame() - 1); }, false);
+  add({"Next Frame", "Right"}, [this] { context_.set_frame(context_.frame() + 1); }, false);
+}
+
+NumberField *Timeline::add_frame_field(const QString &label, std::function<void(int, Gesture)> changed)
+{
+  auto *field = new NumberField(
+      {.label = label, .whole = true, .least = -dna::largest_frame, .most = dna::largest_frame},
+      [changed = std::move(changed)](double frame, Gesture gesture) { changed(int(frame), gesture); });
+  field->setObjectName(label);
+  header_->addWidget(field);
+  return field;
+}
+
+void Timeline::jump_to_key(int direction)
+{
+  std::optional<int> nearest;
+  for (const auto &[path, curve] : context_.shot().animation.curves()) {
+    for (const rna::Key &key : *curve) {
+      const int distance = (int(std::lround(key.frame)) - context_.frame()) * direction;
+      nearest = distance > 0 ? std::min(distance, nearest.value_or(distance)) : nearest;
+    }
+  }
+  context_.set_frame(context_.frame() + nearest.value_or(0) * direction);
+}
+
+void Timeline::refresh()
+{
+  play_->setIcon(icon(context_.is_playing() ? "pause" : "play"));
+  frame_->set_value(context_.frame());
+  start_->set_value(context_.range().first);
+  end_->set_value(context_.range().last);
+  start_->setEnabled(!context_.clip_range());
+  end_->setEnabled(!context_.clip_range());
+  sheet_->refresh();
+}
+
+} // namespace horopter::editors

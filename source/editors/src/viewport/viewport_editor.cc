@@ -1,0 +1,148 @@
+#include "viewport/viewport_editor.hh"
+
+#include "stereography/depth_bar.hh"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QToolBar>
+
+namespace horopter::editors {
+
+ViewportEditor::ViewportEditor(Context &context, const std::string &name, const dna::View3D &initial)
+    : StereoEditor(context),
+      view_(context.add_view(name, initial)),
+      navigator_(context, view_),
+      depth_bar_(new DepthBar)
+{
+  add_view_menu();
+  add_object_menus();
+  add_spacer();
+  add_settings();
+  add_play_key();
+
+  auto *body = new QHBoxLayout;
+  body->addWidget(make_tool_bar());
+  body->addWidget(surface_, 1);
+  layout_->addLayout(body, 1);
+  layout_->addWidget(depth_bar_);
+
+  context.observe(this, changed::snapshot | changed::selection, [this] {
+    if (is_watched()) {
+      refresh();
+    }
+  });
+  context.observe(this, changed::file, [this, initial] { needs_framing_ = view_ == initial; });
+}
+
+void ViewportEditor::refresh()
+{
+  // A new shot's free view starts on the whole scene, whatever its scale.
+  const std::optional<kernel::Snapshot> &snapshot = context_.snapshot();
+  if (needs_framing_ && context_.is_snapshot_current()) {
+    needs_framing_ = false;
+    Bounds bounds = snapshot->bounds;
+    if (snapshot->camera) {
+      bounds.extendBy(row(tracer::middle(snapshot->camera->poses), 3));
+    }
+    draw::frame_bounds(view_, bounds, int2(16, 10));
+  }
+  if (waiting_tool_) {
+    begin_modal(*std::exchange(waiting_tool_, std::nullopt));
+  }
+  apply_stereo(view_.stereo);
+  for (const auto &[action, is_on] : switches_) {
+    action->setChecked(is_on());
+  }
+  depth_bar_->set_caption(caption());
+  redraw();
+}
+
+std::string ViewportEditor::caption() const
+{
+  if (transform_) {
+    return transform_->describe();
+  }
+  std::string text = navigator_.is_in_camera() ? context_.shot().scene.camera : "Free view";
+  if (navigator_.is_in_camera() && view_.lock_camera) {
+    text += ", locked";
+  }
+  const auto traced = traced_.find(surface_);
+  if (traced != traced_.end() && traced->second.fraction() < 1.0) {
+    text += fmt::format(", tracing {:.0f}%", 100.0 * traced->second.fraction());
+  }
+  return text;
+}
+
+draw::Framing ViewportEditor::framing(const Surface &surface) const
+{
+  return {context_.snapshot().value(), view_, surface.screen()};
+}
+
+std::vector<int> ViewportEditor::selected_indices() const
+{
+  std::vector<int> indices;
+  for (const std::string &name : context_.selection()) {
+    if (const std::optional<int> index = context_.snapshot().value().shot.objects.index_of(name)) {
+      indices.push_back(*index);
+    }
+  }
+  return indices;
+}
+
+std::optional<draw::Gizmo> ViewportEditor::gizmo() const
+{
+  if (transform_) {
+    return transform_->gizmo();
+  }
+  const bool is_inside_it =
+      navigator_.is_in_camera() && context_.active_object() == context_.shot().scene.camera;
+  if (tool_ == Tool::Select || tool_ == Tool::Converge || is_inside_it || !view_.overlays.enabled) {
+    return std::nullopt;
+  }
+  std::optional<draw::Gizmo> gizmo =
+      draw::gizmo_for(*context_.snapshot(), selected_indices(), draw::Tool(int(tool_) - int(Tool::Move)));
+  if (gizmo) {
+    gizmo->highlight = hovered_handle_;
+  }
+  return gizmo;
+}
+
+DrawCall ViewportEditor::draw_call(Surface &surface)
+{
+  if (!context_.snapshot()) {
+    return {};
+  }
+  draw::ViewportContent content{.snapshot = *context_.snapshot(),
+                                .view = view_,
+                                .selected = selected_indices(),
+                                .gizmo = gizmo(),
+                                .highlight_convergence_plane = is_on_plane_};
+  if (view_.draw.shading == dna::Shading::Rendered) {
+    const auto improved = [this, &surface] {
+      depth_bar_->set_caption(caption());
+      surface.redraw();
+    };
+    content.rendered =
+        traced_.try_emplace(&surface, improved).first->second.picture_of(content.snapshot, framing(surface));
+  }
+  else {
+    forget(surface);
+  }
+  return [content, screen = surface.screen()](Easel &easel, draw::Canvases &canvases) {
+    easel.viewport().draw(content, screen, canvases);
+    return Worker::Finish();
+  };
+}
+
+void ViewportEditor::frame_all()
+{
+  if (navigator_.is_in_camera() && !view_.lock_camera) {
+    view_.camera_zoom = 1.0f;
+    view_.camera_pan = float2(0.0f);
+  }
+  else {
+    navigator_.frame(framing(active_surface()), context_.snapshot()->bounds);
+  }
+}
+
+} // namespace horopter::editors

@@ -1,0 +1,109 @@
+#include "widgets/dialogs.hh"
+
+#include "window/worker.hh"
+
+#include <QBoxLayout>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QRegularExpression>
+#include <QSettings>
+
+namespace horopter::editors {
+
+namespace {
+
+QFileDialog::FileMode file_mode(Pick pick)
+{
+  switch (pick) {
+    case Pick::File:
+      return QFileDialog::ExistingFile;
+    case Pick::Files:
+      return QFileDialog::ExistingFiles;
+    case Pick::Folder:
+      return QFileDialog::Directory;
+    default:
+      return QFileDialog::AnyFile;
+  }
+}
+
+QString first_extension(const QString &filter)
+{
+  return QRegularExpression(R"(\*\.(\w+))").match(filter).captured(1);
+}
+
+} // namespace
+
+void choose_files(QWidget *parent, const FileRequest &request,
+                  std::function<void(const std::vector<Path> &)> chosen)
+{
+  auto *dialog = new QFileDialog(parent->window(), request.title, QSettings().value("folder").toString(),
+                                 request.filters);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(file_mode(request.pick));
+  if (request.pick == Pick::Save) {
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(first_extension(request.filters));
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog,
+                     [dialog](const QString &filter) { dialog->setDefaultSuffix(first_extension(filter)); });
+  }
+  if (!request.start.empty()) {
+    dialog->selectFile(to_qt(request.start));
+  }
+  QObject::connect(dialog, &QDialog::accepted, parent, [dialog, parent, chosen = std::move(chosen)] {
+    QSettings().setValue("folder", dialog->directory().absolutePath());
+    std::vector<Path> paths;
+    for (const QString &name : dialog->selectedFiles()) {
+      paths.push_back(to_path(name));
+    }
+    run_on_ui_thread(parent, [chosen, paths] { chosen(paths); });
+  });
+  dialog->resize(820, 520);
+  dialog->open();
+}
+
+void ask(QWidget *parent, const QString &question, const QString &detail, const std::vector<Answer> &answers)
+{
+  auto *box = new QMessageBox(QMessageBox::NoIcon, "Horopter", question, {}, parent->window());
+  box->setAttribute(Qt::WA_DeleteOnClose);
+  box->setTextFormat(Qt::PlainText);
+  box->setText(question + "\n\n" + detail);
+  for (const Answer &answer : answers) {
+    const bool is_first = &answer == answers.data();
+    QPushButton *button = box->addButton(answer.text, !answer.act ? QMessageBox::RejectRole
+                                                      : is_first  ? QMessageBox::AcceptRole
+                                                                  : QMessageBox::DestructiveRole);
+    QObject::connect(button, &QPushButton::clicked, parent,
+                     [parent, act = answer.act] { run_on_ui_thread(parent, act); });
+    if (is_first) {
+      box->setDefaultButton(button);
+    }
+  }
+  box->open();
+}
+
+void show_text(QWidget *parent, const QString &title, const QString &text, const std::vector<Answer> &extras)
+{
+  auto *dialog = new QDialog(parent->window());
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setWindowTitle(title);
+  auto *view = new QPlainTextEdit;
+  view->setPlainText(text);
+  view->setReadOnly(true);
+  view->setFont(QFont(QStringList{"Source Code Pro", "monospace"}, 9));
+  auto *buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+  QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+  for (const Answer &extra : extras) {
+    QObject::connect(buttons->addButton(extra.text, QDialogButtonBox::ActionRole), &QPushButton::clicked,
+                     parent, [act = extra.act] { attempt(act); });
+  }
+  auto *layout = new QVBoxLayout(dialog);
+  layout->addWidget(view);
+  layout->addWidget(buttons);
+  dialog->resize(780, 460);
+  dialog->show();
+}
+
+} // namespace horopter::editors

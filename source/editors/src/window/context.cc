@@ -1,0 +1,200 @@
+#include "window/context.hh"
+
+namespace horopter::editors {
+
+Context::Context()
+{
+  ticker_.setTimerType(Qt::PreciseTimer);
+  connect(&ticker_, &QTimer::timeout, this, [this] { tick(); });
+}
+
+void Context::observe(QObject *owner, unsigned changes, std::function<void()> react)
+{
+  observers_.push_back({owner, changes, std::move(react)});
+}
+
+void Context::notify(unsigned changes)
+{
+  if (pending_ == 0) {
+    run_on_ui_thread(this, [this] { deliver(); });
+  }
+  pending_ |= changes;
+  edits_ += (changes & changed::shot) != 0 ? 1 : 0;
+}
+
+void Context::deliver()
+{
+  const unsigned changes = std::exchange(pending_, 0U);
+  if ((changes & (changed::shot | changed::frame)) != 0) {
+    evaluate();
+  }
+  std::erase_if(observers_, [](const Observer &observer) { return observer.owner.isNull(); });
+  for (const Observer &observer : observers_) {
+    if (observer.owner && (observer.changes & changes) != 0) {
+      attempt(observer.react);
+    }
+  }
+}
+
+void Context::evaluate()
+{
+  evaluating_.post(
+      this, [this, shot = shot(), frame = frame_, edits = edits_](const Progress &) -> Worker::Finish {
+        return
+            [this, edits, snapshot = evaluator_.evaluate(shot, frame, kernel::Evaluator::Shutter::Instant)] {
+              snapshot_ = snapshot;
+              snapshot_edits_ = edits;
+              notify(changed::snapshot);
+            };
+      });
+}
+
+void Context::edit(const std::string &label, const std::function<void(dna::Shot &)> &change, Gesture gesture)
+{
+  if (std::exchange(gesture_label_, label) != label) {
+    gesture_++;
+  }
+  if (gesture == Gesture::Abandoned) {
+    document_.cancel(gesture_);
+  }
+  else {
+    attempt([&] { document_.edit(label, change, gesture_); });
+  }
+  if (gesture != Gesture::Moving) {
+    gesture_++;
+  }
+  after_shot_change();
+}
+
+void Context::edit_slowly(const std::string &label,
+                          const std::function<void(dna::Shot &, const Progress &)> &change)
+{
+  jobs.start(label, [=, this, before = shot(), edits = edits_, loads = loads_](const Progress &progress) {
+    dna::Shot after = before;
+    change(after, progress);
+    return [=, this] {
+      if (edits == edits_) {
+        edit(label, [&](dna::Shot &shot) { shot = after; });
+      }
+      else if (loads == loads_) {
+        edit_slowly(label, change);
+      }
+    };
+  });
+}
+
+void Context::undo()
+{
+  gesture_++;
+  document_.undo();
+  after_shot_change();
+}
+
+void Context::redo()
+{
+  gesture_++;
+  document_.redo();
+  after_shot_change();
+}
+
+void Context::after_shot_change()
+{
+  const size_t gone =
+      std::erase_if(selection_, [&](const std::string &name) { return !shot().objects.contains(name); });
+  notify(changed::shot | (gone > 0 ? changed::selection : 0U));
+}
+
+void Context::replace(dna::Shot shot, Path file, bool is_modified)
+{
+  loads_++;
+  set_playing(false);
+  for (auto &[name, view] : views_) {
+    const dna::View3D *saved = shot.viewports.find(name);
+    view.current = saved ? *saved : view.initial;
+  }
+  frame_ = shot.scene.frame_start;
+  selection_.clear();
+  if (shot.camera()) {
+    selection_ = {shot.scene.camera};
+  }
+  document_ = kernel::Document(std::move(shot));
+  if (is_modified) {
+    document_.mark_saved(std::numeric_limits<uint64_t>::max());
+  }
+  file_ = std::move(file);
+  render_layers = render_result = viewer = std::nullopt;
+  notify(changed::shot | changed::file | changed::frame | changed::selection | changed::render_result |
+         changed::viewer);
+}
+
+dna::Shot Context::shot_to_save() const
+{
+  dna::Shot saved = shot();
+  for (const auto &[name, view] : views_) {
+    saved.viewports.put(name, view.current);
+  }
+  return saved;
+}
+
+void Context::mark_saved(Path file, uint64_t revision)
+{
+  gesture_++;
+  file_ = std::move(file);
+  document_.mark_saved(revision);
+  notify(changed::shot);
+}
+
+dna::View3D &Context::add_view(const std::string &name, const dna::View3D &initial)
+{
+  return views_.try_emplace(name, initial, initial).first->second.current;
+}
+
+void Context::select(std::vector<std::string> objects)
+{
+  selection_ = std::move(objects);
+  notify(changed::selection);
+}
+
+void Context::set_frame(int frame)
+{
+  frame_ = playing_from_ = std::clamp(frame, -dna::largest_frame, dna::largest_frame);
+  playing_time_.start();
+  notify(changed::frame);
+}
+
+FrameRange Context::range() const
+{
+  const dna::Scene &scene = shot().scene;
+  return clip_range_.value_or(
+      FrameRange{scene.frame_start, std::max(scene.frame_start, scene.frame_end), scene.fps});
+}
+
+void Context::set_clip_range(std::optional<FrameRange> range)
+{
+  if (std::exchange(clip_range_, range) != range) {
+    set_frame(std::clamp(frame_, this->range().first, this->range().last));
+  }
+}
+
+void Context::set_playing(bool playing)
+{
+  ticker_.stop();
+  if (playing) {
+    set_frame(frame_ < range().first || frame_ > range().last ? range().first : frame_);
+    ticker_.start(std::clamp(int(250.0 / range().rate), 1, 100));
+  }
+  notify(changed::playback);
+}
+
+// The clock chooses the frame, so a slow scene drops frames and keeps its pace.
+void Context::tick()
+{
+  const auto [first, last, rate] = range();
+  const auto played = int64_t(double(playing_time_.nsecsElapsed()) * 1e-9 * rate);
+  const int frame = first + int((std::max(playing_from_ - first, 0) + played) % (last - first + 1));
+  if (std::exchange(frame_, frame) != frame) {
+    notify(changed::frame);
+  }
+}
+
+} // namespace horopter::editors

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "window/worker.hh"
+
+#include <list>
+
+namespace horopter::editors {
+
+/// The long tasks that the user started, each on its own thread. The status bar shows and cancels them.
+class Jobs : public QObject {
+public:
+  struct Job {
+    std::string title;
+    Progress progress;
+    Worker worker;
+  };
+
+  explicit Jobs(std::function<void()> changed) : changed_(std::move(changed)) {}
+
+  /// A cancelled or failed task has no Finish. Refuses a title that is running already.
+  void start(const std::string &title, Worker::Task task);
+  /// Nothing while none runs.
+  const Job *newest() const { return jobs_.empty() ? nullptr : &jobs_.back(); }
+  bool is_running(const std::string &title) const;
+  void cancel(const std::string &title);
+
+private:
+  std::function<void()> changed_;
+  std::list<Job> jobs_;
+};
+
+} // namespace horopter::editors

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "window/operations.hh"
+#include "window/shot_files.hh"
+#include "window/status_area.hh"
+#include "window/workspaces.hh"
+
+#include <QMainWindow>
+
+namespace horopter::editors {
+
+class ImageEditor;
+class NodeEditor;
+class OutputWindow;
+class ViewportEditor;
+
+class MainWindow : public QMainWindow {
+public:
+  /// The context must outlive the window.
+  explicit MainWindow(Context &context);
+  ~MainWindow() override;
+
+  /// Shows the window, opens the files, and offers work that a crash has left.
+  void start(const std::vector<Path> &files);
+  /// Pictures go to the image editor, and shots and scenes replace the shot.
+  void open(const std::vector<Path> &files);
+
+  ViewportEditor &viewport() const { return *viewport_; }
+  ImageEditor &image_editor() const { return *image_editor_; }
+  NodeEditor &node_editor() const { return *node_editor_; }
+  OutputWindow &output_window() const { return *output_window_; }
+
+protected:
+  void closeEvent(QCloseEvent *event) override;
+  void dragEnterEvent(QDragEnterEvent *event) override;
+  void dropEvent(QDropEvent *event) override;
+
+private:
+  void add_editors();
+  void add_edit_menu(QMenu &menu);
+  void add_window_menu(QMenu &menu);
+  void add_help_menu(QMenu &menu);
+  void search_commands();
+  void show_title();
+
+  Context &context_;
+  StatusArea status_;
+  Workspaces workspaces_;
+  ShotFiles files_;
+  Operations operations_;
+  ViewportEditor *viewport_ = nullptr;
+  ImageEditor *image_editor_ = nullptr;
+  NodeEditor *node_editor_ = nullptr;
+  OutputWindow *output_window_;
+  bool may_close_ = false;
+};
+
+} // namespace horopter::editors

@@ -1,0 +1,205 @@
+#include "window/shot_files.hh"
+
+#include "base/log.hh"
+#include "io/shot_file.hh"
+#include "kernel/objects.hh"
+#include "operators/add.hh"
+#include "operators/open.hh"
+#include "optics/depth_solver.hh"
+#include "widgets/dialogs.hh"
+#include "widgets/theme.hh"
+#include "window/editor.hh"
+#include "window/file_types.hh"
+
+#include <QMenu>
+#include <QSettings>
+
+namespace horopter::editors {
+
+namespace {
+
+constexpr int most_recent_files = 12;
+
+QString scene_patterns()
+{
+  QStringList patterns;
+  for (const std::string &extension : io::scene_extensions()) {
+    patterns << "*" + qt(extension);
+  }
+  return patterns.join(' ');
+}
+
+} // namespace
+
+dna::Shot starting_shot()
+{
+  dna::Shot shot;
+  const auto add = [&](dna::Shape shape, float3 location, float size, float3 color) {
+    const std::string name = operators::add_shape(shot, shape, location, size);
+    shot.materials.edit(shot.objects.at(name).material).base_color = color;
+  };
+  add(dna::Shape::Plane, {0.0f, 1.5f, 0.0f}, 9.0f, float3(0.35f));
+  add(dna::Shape::Cube, {0.0f, 0.5f, 0.5f}, 1.0f, float3(0.7f));
+  add(dna::Shape::Sphere, {-1.0f, -0.8f, 0.35f}, 0.7f, {0.75f, 0.45f, 0.2f});
+  add(dna::Shape::Cone, {1.7f, 2.8f, 0.8f}, 1.6f, {0.25f, 0.4f, 0.55f});
+  operators::add_light(shot, tracer::LightType::Sun, {2.0f, -2.0f, 4.0f});
+  shot.world.color = {0.22f, 0.25f, 0.3f};
+  shot.scene.frame_end = 48;
+
+  const std::string name = operators::add_camera(
+      shot, kernel::to_matrix({.location = {0.6f, -6.0f, 1.7f}, .rotation = {80.0f, 0.0f, 4.0f}}));
+  dna::Camera &camera = shot.objects.edit(name).camera;
+  camera.stereo = optics::fit_to_budget(camera, shot.render.raster, {4.4f, 12.5f});
+  return shot;
+}
+
+ShotFiles::ShotFiles(QWidget &window, Context &context)
+    : window_(window), context_(context), recovery_(context)
+{
+}
+
+void ShotFiles::fill_menu(QMenu &menu)
+{
+  add_command(&window_, &menu, {"New", "Ctrl+N", "new"},
+              [this] { after_saving([this] { context_.replace(starting_shot(), {}); }); });
+  add_command(&window_, &menu, {"Open…", "Ctrl+O", "open"}, [this] {
+    const QString filters = "Shots and scenes (*.hshot " + scene_patterns() + ");;" + picture_filters();
+    choose_files(&window_, {Pick::Files, "Open", filters}, open_anything);
+  });
+  QMenu *recent = menu.addMenu("Open Recent");
+  connect(&menu, &QMenu::aboutToShow, this, [this, recent] { fill_recent(*recent); });
+  menu.addSeparator();
+  add_command(&window_, &menu, {"Save", "Ctrl+S", "save"}, [this] { save(false); });
+  add_command(&window_, &menu, {"Save As…", "Ctrl+Shift+S"}, [this] { save(true); });
+  menu.addSeparator();
+  add_command(&window_, &menu, {"Import Scene…", "Ctrl+I", "import"}, [this] {
+    choose_files(&window_, {Pick::Files, "Import Scene", "Scenes (" + scene_patterns() + ");;All files (*)"},
+                 [this](const std::vector<Path> &scenes) { import(scenes); });
+  });
+  add_command(&window_, &menu,
+              {"Reload Scenes", "", "", "Read the scene files again, and keep the changes made here"},
+              [this] { reload_sources(); });
+}
+
+void ShotFiles::fill_recent(QMenu &menu)
+{
+  menu.clear();
+  for (const QString &file : QSettings().value("recent").toStringList()) {
+    add_command(&menu, nullptr, {QString(file).replace("&", "&&")},
+                [this, file] { open_anything({to_path(file)}); });
+  }
+  menu.setEnabled(!menu.isEmpty());
+}
+
+void ShotFiles::note_recent(const Path &file) const
+{
+  QStringList recent = QSettings().value("recent").toStringList();
+  recent.prepend(to_qt(std::filesystem::absolute(file).lexically_normal()));
+  recent.removeDuplicates();
+  QSettings().setValue("recent", recent.mid(0, most_recent_files));
+}
+
+void ShotFiles::after_saving(const std::function<void()> &proceed)
+{
+  if (!context_.document().is_modified()) {
+    proceed();
+    return;
+  }
+  const QString name = context_.file().empty() ? "this shot" : to_qt(context_.file().filename());
+  ask(&window_, "Save the changes to " + name + "?", "They will be lost otherwise.",
+      {{"Save", [this, proceed] { save(false, proceed); }}, {"Don't Save", proceed}, {"Cancel"}});
+}
+
+void ShotFiles::load(const std::string &title, const std::vector<Path> &files,
+                     std::function<void(const dna::Shot &)> loaded)
+{
+  context_.jobs.start(title, [this, files, loaded = std::move(loaded),
+                              revision = context_.document().revision()](const Progress &progress) {
+    render::Renderer renderer;
+    return [this, loaded, revision, shot = operators::open_shot({files}, renderer, progress)] {
+      if (context_.document().revision() == revision) {
+        loaded(shot);
+      }
+      else {
+        after_saving([loaded, shot] { loaded(shot); });
+      }
+    };
+  });
+}
+
+void ShotFiles::open(const std::vector<Path> &files)
+{
+  const auto loaded = [this, files](const dna::Shot &shot) {
+    const auto saved = std::ranges::find_if(files, io::is_shot);
+    const bool has_file = saved != files.end();
+    context_.replace(shot, has_file ? std::filesystem::absolute(*saved) : Path(),
+                     has_file && files.size() > 1);
+    note_recent(has_file ? *saved : files.front());
+  };
+  after_saving([=, this] { load("Opening", files, loaded); });
+}
+
+void ShotFiles::import(const std::vector<Path> &scenes)
+{
+  if (context_.file().empty() && context_.shot() == starting_shot()) {
+    open(scenes);
+    return;
+  }
+  context_.edit_slowly("Import", [scenes](dna::Shot &shot, const Progress &progress) {
+    for (const auto &[index, scene] : std::views::enumerate(scenes)) {
+      shot = operators::import_scene(shot, scene, progress.step(int(index), int(scenes.size())));
+    }
+  });
+}
+
+void ShotFiles::reload_sources()
+{
+  context_.edit_slowly("Reload Scenes", [](dna::Shot &shot, const Progress &progress) {
+    shot = io::reload_sources(shot, progress);
+  });
+}
+
+void ShotFiles::save(bool asks_for_name, const std::function<void()> &saved)
+{
+  const auto write = [this, saved](const std::vector<Path> &files) {
+    operators::save_shot(context_.shot_to_save(), files.front());
+    context_.mark_saved(files.front(), context_.document().revision());
+    note_recent(files.front());
+    inform("Saved {}", files.front());
+    if (saved) {
+      saved();
+    }
+  };
+  if (!asks_for_name && !context_.file().empty()) {
+    write({context_.file()});
+    return;
+  }
+  const rna::Collection<dna::Source> &sources = context_.shot().sources;
+  const Path suggested = sources.empty() ? Path() : Path(sources[0].path).replace_extension(".hshot");
+  choose_files(
+      &window_,
+      {Pick::Save, "Save Shot", shot_filter(), context_.file().empty() ? suggested : context_.file()}, write);
+}
+
+void ShotFiles::offer_recovery()
+{
+  const std::optional<Recovery::Copy> copy = recovery_.find_orphan();
+  if (!copy) {
+    return;
+  }
+  const auto recover = [this, copy] {
+    context_.jobs.cancel("Opening");
+    load("Recovering", {copy->shot}, [this, copy](const dna::Shot &shot) {
+      recovery_.adopt(*copy);
+      context_.replace(shot, copy->origin, true);
+    });
+  };
+  const QString name = copy->origin.empty() ? "an untitled shot" : to_qt(copy->origin);
+  ask(&window_, "Recover unsaved work?",
+      "Horopter did not close properly. It kept the changes to " + name + " as of " + copy->time + ".",
+      {{"Recover", [this, recover] { after_saving(recover); }},
+       {"Discard", [copy] { Recovery::remove(copy->shot); }},
+       {"Later"}});
+}
+
+} // namespace horopter::editors

@@ -1,0 +1,136 @@
+#include "window/status_area.hh"
+
+#include "widgets/dialogs.hh"
+#include "widgets/theme.hh"
+#include "window/editor.hh"
+
+#include <QLabel>
+#include <QMainWindow>
+#include <QProgressBar>
+#include <QStatusBar>
+#include <QTime>
+#include <QToolBar>
+
+namespace horopter::editors {
+
+namespace {
+
+constexpr int longest_log = 1000;
+constexpr const char *hint =
+    "Middle or Alt+left drag: orbit     with Shift: pan     Wheel: zoom     0: camera     "
+    "F12: render     F3: search commands";
+
+QToolBar *plain_bar()
+{
+  auto *bar = new QToolBar;
+  bar->setObjectName("status");
+  bar->setIconSize({14, 14});
+  return bar;
+}
+
+} // namespace
+
+StatusArea::StatusArea(QMainWindow &window, Context &context)
+    : window_(window),
+      context_(context),
+      message_(new QLabel),
+      job_(plain_bar()),
+      job_title_(new QLabel),
+      progress_(new QProgressBar)
+{
+  QToolBar *banner = plain_bar();
+  sign_ = add_command(&window, banner, {"Messages…", "", "info"}, [this] { show_log(); });
+  message_->setObjectName("message");
+  message_->setTextFormat(Qt::PlainText);
+  message_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  banner->addWidget(message_);
+  dismiss_ = add_command(&window, banner, {"Dismiss", "", "close"}, [this] {
+    severity_ = Severity::Info;
+    show_message(Severity::Info, hint);
+  });
+  window.statusBar()->setSizeGripEnabled(false);
+  window.statusBar()->addPermanentWidget(banner, 1);
+  add_job_controls();
+
+  expiry_.setSingleShot(true);
+  connect(&expiry_, &QTimer::timeout, this, [this] {
+    severity_ = Severity::Info;
+    show_message(Severity::Info, hint);
+  });
+  show_message(Severity::Info, hint);
+  previous_sink_ =
+      set_message_sink([this, self = QPointer(this)](Severity severity, const std::string &text) {
+        run_on_ui_thread(self, [this, severity, message = qt(text)] {
+          log_ << QTime::currentTime().toString() + "  " + message;
+          log_ = log_.mid(std::max<qsizetype>(log_.size() - longest_log, 0));
+          show_message(severity, message);
+        });
+      });
+  context.observe(this, changed::jobs, [this] { show_job(); });
+}
+
+StatusArea::~StatusArea()
+{
+  set_message_sink(previous_sink_);
+}
+
+void StatusArea::add_job_controls()
+{
+  job_title_->setTextFormat(Qt::PlainText);
+  progress_->setFixedWidth(170);
+  job_->addWidget(job_title_);
+  job_->addWidget(progress_);
+  cancel_ = add_command(&window_, job_, {"Cancel Job", "Esc", "close"}, [this] {
+    if (const Jobs::Job *job = context_.jobs.newest()) {
+      job->progress.cancel();
+    }
+  });
+  window_.statusBar()->addPermanentWidget(job_);
+  poll_.setInterval(100);
+  connect(&poll_, &QTimer::timeout, this, [this] { show_job(); });
+  show_job();
+}
+
+void StatusArea::show_job()
+{
+  const Jobs::Job *job = context_.jobs.newest();
+  job_->setVisible(job != nullptr);
+  cancel_->setEnabled(job != nullptr);
+  if (!job) {
+    poll_.stop();
+    return;
+  }
+  const std::string status = job->progress.is_cancelled() ? "stopping" : job->progress.status();
+  job_title_->setText(qt(job->title + (status.empty() ? "" : ": " + status) + " "));
+  progress_->setValue(int(100.0 * job->progress.fraction()));
+  poll_.start();
+}
+
+void StatusArea::show_message(Severity severity, const QString &message)
+{
+  // A lesser message must not wipe out one that has only just appeared.
+  if (severity < severity_ && age_.elapsed() < 3000) {
+    return;
+  }
+  severity_ = severity;
+  age_.start();
+  const std::array backgrounds{color::gap, color::keyframe.darker(350), color::fault.darker(260)};
+  const QColor text = message == hint ? color::disabled : color::text;
+  message_->setStyleSheet(QString("background: %1; color: %2; border-radius: 4px; padding: 0 6px")
+                              .arg(backgrounds.at(size_t(severity)).name(), text.name()));
+  message_->setText(message.section('\n', 0, 0));
+  message_->setToolTip(message == hint ? QString() : "<p>" + message.toHtmlEscaped() + "</p>");
+  sign_->setIcon(icon(std::array{"info", "warning", "error"}.at(size_t(severity))));
+  dismiss_->setVisible(severity != Severity::Info);
+  expiry_.stop();
+  if (severity == Severity::Info && message != hint) {
+    expiry_.start(std::chrono::seconds(10));
+  }
+}
+
+void StatusArea::show_log()
+{
+  show_text(&window_, "Messages", log_.join('\n'));
+}
+
+} // namespace horopter::editors

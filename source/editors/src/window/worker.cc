@@ -1,0 +1,89 @@
+#include "window/worker.hh"
+
+#include "base/log.hh"
+
+#include <QCoreApplication>
+
+namespace horopter::editors {
+
+bool attempt(const std::function<void()> &action)
+{
+  try {
+    action();
+    return true;
+  }
+  catch (const Cancelled &) {
+    return false;
+  }
+  catch (const std::exception &error) {
+    report(Severity::Error, error.what());
+    return false;
+  }
+}
+
+void run_on_ui_thread(QPointer<QObject> owner, std::function<void()> action)
+{
+  QMetaObject::invokeMethod(
+      QCoreApplication::instance(),
+      [owner = std::move(owner), action = std::move(action)] {
+        if (owner && action) {
+          attempt(action);
+        }
+      },
+      Qt::QueuedConnection);
+}
+
+Worker::Worker(std::function<void()> clean_up)
+    : thread_([this, clean_up = std::move(clean_up)] {
+        while (std::optional<Entry> entry = next()) {
+          attempt([&] { run_on_ui_thread(entry->owner, entry->task(entry->progress)); });
+        }
+        if (clean_up) {
+          clean_up();
+        }
+      })
+{
+}
+
+Worker::~Worker()
+{
+  cancel();
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  wake_.notify_one();
+  thread_.join();
+}
+
+void Worker::post(QObject *owner, Task task, const Progress &progress)
+{
+  {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(waiting_, [&](const Entry &entry) { return entry.owner == owner; });
+    waiting_.push_back({owner, std::move(task), progress});
+  }
+  wake_.notify_one();
+}
+
+void Worker::cancel()
+{
+  const std::scoped_lock lock(mutex_);
+  waiting_.clear();
+  running_.cancel();
+}
+
+std::optional<Worker::Entry> Worker::next()
+{
+  std::unique_lock lock(mutex_);
+  wake_.wait(lock, [&] { return stopping_ || !waiting_.empty(); });
+  if (stopping_) {
+    return std::nullopt;
+  }
+  Entry entry = std::move(waiting_.front());
+  waiting_.pop_front();
+  running_ = entry.progress;
+  return entry;
+}
+
+} // namespace horopter::editors

@@ -1,0 +1,3 @@
+find_package(X11 REQUIRED COMPONENTS Xtst)
+
+horopter_tests(editors X11::X11 X11::Xtst)

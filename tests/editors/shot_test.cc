@@ -1,0 +1,291 @@
+#include "app_fixture.hh"
+
+#include "base/files.hh"
+#include "image/image_editor.hh"
+#include "io/shot_file.hh"
+#include "kernel/properties.hh"
+#include "timeline/dope_sheet.hh"
+#include "viewport/viewport_editor.hh"
+#include "widgets/arithmetic.hh"
+
+#include <QApplication>
+#include <QDockWidget>
+#include <QDropEvent>
+#include <QMimeData>
+#include <QTreeWidget>
+#include <QWindow>
+
+namespace horopter::test {
+
+namespace {
+
+const std::string interocular = "objects.Camera.camera.stereo.interocular_distance";
+const QString interocular_field = QString::fromStdString(interocular);
+
+Path write_triangle(const Path &path)
+{
+  write_file(path, "o Sail\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  return path;
+}
+
+TEST(Arithmetic, ReadsSumsWithUnits)
+{
+  const std::vector<UnitWord> units{{"m", 1.0}, {"cm", 0.01}, {"mm", 0.001}};
+  EXPECT_DOUBLE_EQ(evaluate_arithmetic("2 * (6,5 CM + 1mm)", units).value(), 0.132);
+  EXPECT_DOUBLE_EQ(evaluate_arithmetic("1 - 6/4 - -1e1", units).value(), 9.5);
+  for (const char *nonsense : {"", "1 +", "(1", "2 furlongs", "1/0", "1 2", "nan"}) {
+    EXPECT_FALSE(evaluate_arithmetic(nonsense, units)) << nonsense;
+  }
+}
+
+TEST_F(App, TakesAShotFromOpeningToReopening)
+{
+  const Path file = write_small_shot();
+  keys("Control_L+o");
+  answer_file_dialog(file);
+  ASSERT_EQ(context_->file(), file);
+
+  ViewportEditor &viewport = window_->viewport();
+  const QPoint in_view = middle_of(viewport.surface());
+  drag(in_view, in_view + QPoint(80, 20), 2);
+  EXPECT_FALSE(viewport.framing(viewport.surface()).frame);
+  keys("KP_0");
+  EXPECT_TRUE(viewport.framing(viewport.surface()).frame);
+
+  const float solved = number(interocular);
+  enter(interocular_field, "30 cm");
+  EXPECT_FLOAT_EQ(number(interocular), 0.3f);
+  keys("Control_L+z");
+  EXPECT_EQ(number(interocular), solved);
+  keys("Control_L+Shift_L+z");
+  EXPECT_FLOAT_EQ(number(interocular), 0.3f);
+
+  click("key " + interocular_field);
+  enter("Frame", "10");
+  enter(interocular_field, "0.5");
+  ASSERT_TRUE(kernel::keys(shot(), interocular));
+  EXPECT_EQ(kernel::keys(shot(), interocular)->size(), 2U);
+
+  keys("F12");
+  settle();
+  ASSERT_TRUE(context_->render_result && context_->render_result->is_stereo());
+  Surface &picture = window_->image_editor().surface();
+  move_to(middle_of(picture));
+  const auto shown = [&] {
+    settle();
+    return screenshot().copy(QRect(picture.mapToGlobal(QPoint()), picture.size()));
+  };
+  const QImage both = shown();
+  keys("space");
+  const QImage left = shown();
+  keys("r");
+  const QImage right = shown();
+  EXPECT_NE(both, left);
+  EXPECT_NE(left, right);
+  keys("l");
+  EXPECT_EQ(shown(), left);
+  keys("space");
+  EXPECT_EQ(shown(), both);
+
+  EXPECT_TRUE(window_->windowTitle().startsWith('*'));
+  keys("Control_L+s");
+  EXPECT_FALSE(window_->windowTitle().startsWith('*'));
+  restart({file});
+  EXPECT_FLOAT_EQ(number(interocular), 0.3f);
+  enter("Frame", "10");
+  EXPECT_FLOAT_EQ(number(interocular), 0.5f);
+}
+
+TEST_F(App, ADragOfAFieldIsOneStepAndEscapeTakesItBack)
+{
+  const float before = number(interocular);
+  const QPoint field = middle_of(widget(interocular_field));
+  drag(field, field + QPoint(40, 0));
+  EXPECT_GT(number(interocular), before);
+  keys("Control_L+z");
+  EXPECT_EQ(number(interocular), before);
+  EXPECT_FALSE(context_->document().can_undo());
+
+  press();
+  move_to(field);
+  EXPECT_LT(number(interocular), before);
+  keys("Escape");
+  release();
+  EXPECT_EQ(number(interocular), before);
+  EXPECT_FALSE(context_->document().is_modified());
+}
+
+TEST_F(App, StereoOffGreysTheRigAndLeavesOneFolder)
+{
+  click("Output");
+  enter("left_folder", folder_ / "L");
+  enter("right_folder", folder_ / "R");
+  enter("file_name", "a.##.exr");
+  EXPECT_EQ(shot().render.output, folder_ / "L/a.##.exr");
+  EXPECT_EQ(shot().render.output_right, folder_ / "R/a.##.exr");
+
+  click("Scene");
+  click("right");
+  EXPECT_EQ(shot().scene.stereo.eye, dna::EyeChoice::Right);
+  click(widget("scene.stereo.enabled").mapToGlobal(QPoint(8, 11)));
+  EXPECT_FALSE(shot().scene.stereo.enabled);
+  click("Output");
+  EXPECT_EQ(window_->findChild<QWidget *>("right_folder"), nullptr);
+  click("Camera");
+  EXPECT_FALSE(widget(interocular_field).isEnabled());
+  EXPECT_TRUE(widget("objects.Camera.camera.lens").isEnabled());
+}
+
+TEST_F(App, RendersAnAnimationIntoALeftAndARightFolder)
+{
+  restart({write_small_shot()});
+  click("Output");
+  enter("left_folder", "L");
+  enter("right_folder", "R");
+  keys("Control_L+F12");
+  enter("frames", "2-3");
+  ASSERT_TRUE(eventually([&] { return message().startsWith("Wrote"); })) << message().toStdString();
+  for (const char *file : {"L/frame.0002.png", "L/frame.0003.png", "R/frame.0002.png", "R/frame.0003.png"}) {
+    EXPECT_TRUE(std::filesystem::exists(folder_ / file)) << file;
+  }
+}
+
+TEST_F(App, StaysUsableDuringARenderAndCancelsIt)
+{
+  restart({write_small_shot()});
+  click("Render");
+  enter("render.adaptive_threshold", "0");
+  enter("render.samples", "1000000");
+  keys("F12");
+  ASSERT_TRUE(eventually([&] { return context_->render_result.has_value(); }));
+  enter("render.samples", "3");
+  EXPECT_EQ(shot().render.samples, 3);
+  ASSERT_TRUE(context_->jobs.newest());
+  keys("Escape");
+  EXPECT_TRUE(eventually([&] { return message().contains("cancelled"); }));
+}
+
+TEST_F(App, AsksBeforeLosingWork)
+{
+  enter(interocular_field, "0.2");
+  keys("Control_L+n");
+  click("Cancel");
+  EXPECT_FLOAT_EQ(number(interocular), 0.2f);
+
+  keys("Control_L+q");
+  click("Save");
+  answer_file_dialog(folder_ / "kept");
+  EXPECT_TRUE(eventually([&] { return !window_->isVisible(); }));
+  EXPECT_FLOAT_EQ(io::read_shot(folder_ / "kept.hshot").shot.camera()->camera.stereo.interocular_distance,
+                  0.2f);
+}
+
+TEST_F(App, RecoversWorkAfterACrash)
+{
+  const Path file = write_small_shot();
+  restart({file});
+  enter(interocular_field, "0.2");
+  const Path recovery = folder_ / "data/horopter/horopter/recovery";
+  ASSERT_TRUE(eventually([&] {
+    return std::ranges::any_of(std::filesystem::directory_iterator(recovery),
+                               [](const Path &entry) { return io::is_shot(entry); });
+  }));
+  // What a crash leaves: the files, and no program that holds their lock.
+  for (const Path &entry : std::vector<Path>(std::filesystem::directory_iterator(recovery), {})) {
+    if (entry.extension() != ".lock") {
+      std::filesystem::copy(entry, recovery / Path("crashed").replace_extension(entry.extension()));
+    }
+  }
+  restart();
+  click("Recover");
+  settle();
+  EXPECT_FLOAT_EQ(number(interocular), 0.2f);
+  EXPECT_EQ(context_->file(), file);
+  EXPECT_TRUE(context_->document().is_modified());
+  keys("Control_L+s");
+  EXPECT_TRUE(eventually([&] { return !std::filesystem::exists(recovery / "crashed.hshot"); }));
+}
+
+TEST_F(App, ImportsADroppedSceneAsOneStepAndReportsABrokenOne)
+{
+  restart({write_small_shot()});
+  const auto drop = [&](const Path &file) {
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(file.c_str())});
+    QDragEnterEvent enter(QPointF(300, 300), Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent drop({300, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(window_->windowHandle(), &enter);
+    QApplication::sendEvent(window_->windowHandle(), &drop);
+    run_for(20);
+    settle();
+  };
+  const int before = shot().objects.size();
+  write_file(folder_ / "broken.gltf", "{");
+  drop(folder_ / "broken.gltf");
+  EXPECT_TRUE(message().contains("broken.gltf")) << message().toStdString();
+  EXPECT_FALSE(context_->document().is_modified());
+
+  drop(write_triangle(folder_ / "a sail #1.obj"));
+  EXPECT_GT(shot().objects.size(), before);
+  keys("Control_L+z");
+  EXPECT_EQ(shot().objects.size(), before);
+}
+
+TEST_F(App, TheOutlinerSelectsRenamesAndHides)
+{
+  auto &tree = *window_->findChild<QTreeWidget *>();
+  const auto row_of = [&](const char *name) {
+    const QRect row = tree.visualItemRect(tree.findItems(name, Qt::MatchExactly).at(0));
+    return row.translated(tree.viewport()->mapToGlobal(QPoint()));
+  };
+  click(row_of("Cube").center());
+  EXPECT_EQ(context_->active_object(), "Cube");
+  keys("F2");
+  type("Crate");
+  keys("Return");
+  settle();
+  EXPECT_EQ(context_->active_object(), "Crate");
+  click(row_of("Crate").topRight() + QPoint(-12, 10));
+  EXPECT_FALSE(shot().objects.at("Crate").visible);
+}
+
+TEST_F(App, TheTimelineScrubsMovesKeysAndPlaysInTime)
+{
+  click("key " + interocular_field);
+  const auto widgets = QApplication::allWidgets();
+  const auto &sheet = *static_cast<DopeSheet *>(
+      *std::ranges::find_if(widgets, [](QWidget *widget) { return dynamic_cast<DopeSheet *>(widget); }));
+  const auto at = [&](double frame, int row) {
+    return sheet.mapToGlobal(sheet.position_of(frame, row)).toPoint();
+  };
+  drag(at(1, 1), at(9, 1));
+  EXPECT_EQ(kernel::keys(shot(), interocular)->front().frame, 9.0f);
+  keys("x");
+  EXPECT_FALSE(kernel::keys(shot(), interocular));
+  drag(at(5, 0), at(12, 0));
+  EXPECT_EQ(context_->frame(), 12);
+
+  enter("End", "100000");
+  move_to(at(5000, 0));
+  QElapsedTimer time;
+  time.start();
+  keys("space");
+  ASSERT_TRUE(eventually([&] { return context_->frame() >= 24; }));
+  EXPECT_LE(context_->frame() - 12, 24.0 * double(time.elapsed() + 1) / 1000.0);
+  keys("space");
+  EXPECT_FALSE(context_->is_playing());
+}
+
+TEST_F(App, RemembersItsLayout)
+{
+  window_->findChild<QDockWidget *>("Outliner")->close();
+  keys("Control_L+q");
+  ASSERT_TRUE(eventually([&] { return !window_->isVisible(); }));
+  restart();
+  EXPECT_FALSE(window_->findChild<QDockWidget *>("Outliner")->isVisible());
+  EXPECT_TRUE(window_->findChild<QDockWidget *>("Properties")->isVisible());
+}
+
+} // namespace
+
+} // namespace horopter::test
