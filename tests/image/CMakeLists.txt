@@ -1,0 +1,1 @@
+horopter_tests(image libdeflate::libdeflate_shared OpenColorIO::OpenColorIO OpenEXR::OpenEXR)
