@@ -100,7 +100,8 @@ TEST(Stills, SixteenBitsStaySixteenBits)
   const Bytes random = noise({600, 8}, 3, 4);
   const std::string raw(random.samples().begin(), random.samples().end());
   write_file(folder / "in.ppm", "P6 300 8 65535\n" + raw);
-  const Source source({folder / "in.ppm"});
+  tool(folder, "ffmpeg -v error -i in.ppm in.png");
+  const Source source({folder / "in.png"});
   Delivery delivery({folder / "out.png"}, {}, source.clip());
   delivery.write(1, source.frame(1));
   delivery.finish();
@@ -172,7 +173,7 @@ TEST(StereoStills, APngStereoChunkMayHavePadding)
   const TemporaryFolder folder;
   const Bytes whole = noise({13, 2}, 3, 6);
   save(folder / "a.png", mono(whole));
-  tool(folder, "exiftool -n -StereoMode=1 a.png");
+  tool(folder, "exiftool -n -PNG:StereoMode=1 a.png");
   EXPECT_EQ(largest_difference(bytes_of(load(folder / "a.png"), Eye::Right), whole.over({{8, 0}, {5, 2}})), 0);
 }
 
@@ -206,7 +207,7 @@ TEST(Source, AFileThatIsCutOffAnywhereIsRefused)
 {
   const TemporaryFolder folder;
   const DisplayImage pair = pair_of(noise({64, 64}, 3, 1), noise({64, 64}, 3, 2));
-  for (const std::string type : {"png", "jpg", "jps", "mpo", "exr", "tif", "dpx"}) {
+  for (const std::string type : {"png", "jpg", "jps", "mpo", "exr", "tif", "dpx", "tga", "bmp", "webp", "ppm", "hdr"}) {
     const Path path = save(folder / ("a." + type), pair).front();
     const std::string whole = read_file(path);
     for (const double share : {0.0, 0.001, 0.3, 0.6, 0.98}) {

@@ -136,6 +136,11 @@ void encode_row(const float *rgba, int count, Values values, int /*channels*/, f
   apply_curve(rgba, count, srgb_to_linear, out);
 }
 
+const float *light_of_bytes()
+{
+  return decoding_table<uint8_t>(Values::Linear);
+}
+
 void for_bands(const Rect &window, const std::function<void(int, int)> &body)
 {
   if (window.is_empty()) {

@@ -45,6 +45,9 @@ void encode_row(const float *rgba, int count, Values values, int channels, uint8
 void encode_row(const float *rgba, int count, Values values, int channels, uint16_t *out);
 void encode_row(const float *rgba, int count, Values values, int channels, float *out);
 
+/// The linear value of each 8-bit code.
+const float *light_of_bytes();
+
 /// Calls body(begin, end) on bands of the window's rows, in parallel.
 void for_bands(const Rect &window, const std::function<void(int, int)> &body);
 

@@ -57,6 +57,13 @@ private:
 using Lanes [[gnu::vector_size(16)]] = int32_t;
 using Sixteen [[gnu::vector_size(16)]] = uint8_t;
 
+[[gnu::always_inline]] inline Sixteen load_bytes(const uint8_t *start)
+{
+  Sixteen bytes;
+  std::memcpy(&bytes, start, sizeof(bytes));
+  return bytes;
+}
+
 /// The RGB pixel that starts `First` bytes in.
 template<int First> [[gnu::always_inline]] inline Rgba widen_pixel(Sixteen bytes)
 {
@@ -71,13 +78,30 @@ template<int First> [[gnu::always_inline]] inline Rgba widen_pixel(Sixteen bytes
   Rgba sum{};
 #pragma GCC unroll 4
   for (int row = 0; row < 4; row++) {
-    Sixteen bytes;
-    std::memcpy(&bytes, rows + row * stride, sizeof(bytes));
+    const Sixteen bytes = load_bytes(rows + row * stride);
     sum += (widen_pixel<0>(bytes) * across[0] + widen_pixel<3>(bytes) * across[1] +
             widen_pixel<6>(bytes) * across[2] + widen_pixel<9>(bytes) * across[3]) *
            down[row];
   }
   return sum;
+}
+
+[[gnu::always_inline]] inline Rgba sample_light(const uint8_t *rows, size_t stride, const float *light_of, Rgba across, Rgba down)
+{
+  std::array<Rgba, 3> columns{};
+#pragma GCC unroll 4
+  for (int row = 0; row < 4; row++) {
+#pragma GCC unroll 3
+    for (int channel = 0; channel < 3; channel++) {
+      const uint8_t *at = rows + row * stride + channel;
+      columns[channel] += Rgba{light_of[at[0]], light_of[at[3]], light_of[at[6]], light_of[at[9]]} * down[row];
+    }
+  }
+  const auto across_all = [&](int channel) {
+    const Rgba terms = columns[channel] * across;
+    return terms[0] + terms[1] + terms[2] + terms[3];
+  };
+  return Rgba{across_all(0), across_all(1), across_all(2), 0.0f};
 }
 
 [[gnu::always_inline]] inline void store_codes(Rgba codes, uint8_t *out)
@@ -89,7 +113,7 @@ template<int First> [[gnu::always_inline]] inline Rgba widen_pixel(Sixteen bytes
   std::memcpy(out, &packed, sizeof(packed));
 }
 
-/// RGB to RGB. Where a pixel has several samples, their light is averaged.
+/// RGB to RGB. Where the picture shrinks, it is light that is averaged and not code values.
 HOROPTER_WIDE_VECTORS void remap_bytes(const RemapTile &tile, const Bytes &source, Bytes &result)
 {
   const Weights &weights = cubic_weights();
@@ -97,41 +121,35 @@ HOROPTER_WIDE_VECTORS void remap_bytes(const RemapTile &tile, const Bytes &sourc
   const RemapSample *sample = tile.samples.data();
   const int width = tile.window.size.x;
   std::vector<uint8_t> line(3 * width + 1);
-  std::vector<uint8_t> parts(3 * std::ranges::max(tile.counts) * width + 1);
-  std::vector<float> light(4 * (parts.size() / 3));
+  std::vector<uint8_t> mean_codes(3 * width + sizeof(Sixteen));
+  std::vector<float> means(4 * width);
+  const float *light_of = light_of_bytes();
   for (int y = 0; y < tile.window.size.y; y++) {
-    const std::span<const uint16_t> counts(&tile.counts[y * width], width);
+    const uint16_t *counts = &tile.counts[y * width];
     const float *gains = tile.gains.empty() ? nullptr : &tile.gains[y * width];
-    int part_count = 0;
+    int mean_count = 0;
     for (int x = 0; x < width; x++) {
-      const int count = counts[x];
-      uint8_t *out = count > 1 ? &parts[3 * part_count] : &line[3 * x];
-      store_codes(Rgba{}, out);
-      for (int index = 0; index < count; index++, sample++, out += 3) {
+      Rgba sum{};
+      if (counts[x] == 1) {
         const auto [rows, stride] = stencil(*sample);
-        const Rgba codes = sample_bytes(rows, stride, weights[sample->x], weights[sample->y]);
-        store_codes(gains ? codes * gains[x] : codes, out);
+        sum = sample_bytes(rows, stride, weights[sample->x], weights[sample->y]);
+        sample++;
       }
-      part_count += count > 1 ? count : 0;
+      else if (counts[x] > 1) {
+        for (int left = counts[x]; left > 0; left--, sample++) {
+          const auto [rows, stride] = stencil(*sample);
+          sum += sample_light(rows, stride, light_of, weights[sample->x], weights[sample->y]);
+        }
+        store_rgba(&means[4 * mean_count++], sum / float(counts[x]));
+      }
+      store_codes(gains ? sum * gains[x] : sum, &line[3 * x]);
     }
-    if (part_count > 0) {
-      decode_row(parts.data(), 3, part_count, Values::Linear, light.data());
-      const float *in = light.data();
-      int means = 0;
-      for (const int count : counts) {
-        if (count > 1) {
-          Rgba sum{};
-          for (int index = 0; index < count; index++, in += 4) {
-            sum += load_rgba(in);
-          }
-          store_rgba(&light[4 * means++], sum / float(count));
-        }
-      }
-      encode_row(light.data(), means, Values::Linear, 3, parts.data());
-      for (int x = 0, mean = 0; x < width; x++) {
-        if (counts[x] > 1) {
-          std::memcpy(&line[3 * x], &parts[3 * mean++], 3);
-        }
+    encode_row(means.data(), mean_count, Values::Linear, 3, mean_codes.data());
+    for (int x = 0, mean = 0; mean < mean_count; x++) {
+      if (counts[x] > 1) {
+        std::array<uint8_t, 4> scaled;
+        store_codes(widen_pixel<0>(load_bytes(&mean_codes[3 * mean++])) * (gains ? gains[x] : 1.0f), scaled.data());
+        std::memcpy(&line[3 * x], scaled.data(), 3);
       }
     }
     std::memcpy(result.at(tile.window.origin.x, tile.window.origin.y + y), line.data(), 3 * width);

@@ -24,15 +24,25 @@ float2 step_between(float2 before, float2 here, float2 after)
 {
   const float2 back = here - before;
   const float2 on = after - here;
-  if (std::isnan(back.x)) {
-    return std::isnan(on.x) ? float2(0.0f) : on;
+  return std::isnan(back.x) || on.length2() < back.length2() ? on : back;
+}
+
+/// Where a seam meets a rim or another seam, no step along an axis is real. The other axis then bounds it.
+void bound_steps(float2 &across, float2 &down, float most_stretch)
+{
+  across = std::isnan(across.x) ? float2(0.0f) : across;
+  down = std::isnan(down.x) ? float2(0.0f) : down;
+  const float longest = square(most_stretch) * std::min(across.length2(), down.length2());
+  for (float2 *step : {&across, &down}) {
+    if (step->length2() > longest) {
+      *step *= std::sqrt(longest / step->length2());
+    }
   }
-  return on.length2() < back.length2() ? on : back;
 }
 
 class TileMaker {
 public:
-  TileMaker(const Format &from, RemapTile &tile) : neighbours_(from), width_(from.size.x), tile_(tile) {}
+  TileMaker(const Format &from, RemapTile &tile) : neighbours_(from), width_(from.size.x), is_cube_(from.lens.type == optics::CameraType::CubeMap), tile_(tile) {}
 
   void add_pixels(const Pixels &positions)
   {
@@ -46,9 +56,14 @@ public:
           tile_.counts.push_back(0);
           continue;
         }
-        add_pixel(here,
-                  step_between(position_at(positions, x - 1, y), here, position_at(positions, x + 1, y)),
-                  step_between(position_at(positions, x, y - 1), here, position_at(positions, x, y + 1)));
+        const std::array near{position_at(positions, x - 1, y), position_at(positions, x + 1, y),
+                              position_at(positions, x, y - 1), position_at(positions, x, y + 1)};
+        float2 across = step_between(near[0], here, near[1]);
+        float2 down = step_between(near[2], here, near[3]);
+        if (const bool at_rim = std::isnan(near[0].x + near[1].x + near[2].x + near[3].x); at_rim || is_cube_) {
+          bound_steps(across, down, at_rim ? 1.5f : 4.0f);
+        }
+        add_pixel(here, across, down);
       }
     }
     tile_.samples.shrink_to_fit();
@@ -58,11 +73,13 @@ private:
   /// Covers the pixel's footprint with samples about a source pixel apart.
   void add_pixel(float2 center, float2 across, float2 down)
   {
-    const float2 detail(neighbours_.density(center), 1.0f);
+    constexpr float spacing = 1.2f;
+    const bool is_small = std::max(across.length2(), down.length2()) < square(spacing);
+    const float2 detail(is_small ? 1.0f : neighbours_.density(center), 1.0f);
     const auto samples_along = [&](float2 step) {
-      return int(std::min(std::sqrt((step * detail).length2()) * (1.0f / 1.2f), 63.0f)) + 1;
+      return int(std::min(std::sqrt((step * detail).length2()) * (1.0f / spacing), 63.0f)) + 1;
     };
-    const int2 count(samples_along(across), samples_along(down));
+    const int2 count = is_small ? int2(1) : int2(samples_along(across), samples_along(down));
     tile_.counts.push_back(uint16_t(count.x * count.y));
     if (count == int2(1)) {
       add_sample(center, center);
@@ -95,6 +112,7 @@ private:
 
   Neighbourhood neighbours_;
   int width_;
+  bool is_cube_;
   RemapTile &tile_;
 };
 

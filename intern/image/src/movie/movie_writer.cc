@@ -85,8 +85,10 @@ Coder open_encoder(const MovieSettings &settings, const Path &path)
                                                  : AV_PROFILE_PRORES_STANDARD;
   }
   else {
-    // The default quality gives 18, which is about where loss stops being visible.
-    av_opt_set_double(encoder->priv_data, "crf", std::min(18.0 + 0.4 * (92 - settings.quality), 51.0), 0);
+    // The default quality gives 18, about where loss stops being visible. In a woven picture the finest
+    // detail is the difference between the eyes, which that would smooth away.
+    const double factor = (interleaves(settings.layout) ? 8.0 : 18.0) + 0.4 * (92 - settings.quality);
+    av_opt_set_double(encoder->priv_data, "crf", std::min(factor, 51.0), 0);
     av_opt_set(encoder->priv_data, "preset", "veryfast", 0);
     av_opt_set(encoder->priv_data, "x265-params",
                fmt::format("log-level=none:pools={}", thread_count()).c_str(), 0);

@@ -22,11 +22,11 @@ struct Tagging {
   int sei_type;
   std::optional<int> st3d;
 };
-constexpr int st3d_right_first = 4;
+
 constexpr auto taggings = std::to_array<Tagging>({
     {SideBySide, AV_STEREO3D_SIDEBYSIDE, 3, 2},
     {SideBySideHalf, AV_STEREO3D_SIDEBYSIDE, 3, 2},
-    {CrossEyed, AV_STEREO3D_SIDEBYSIDE, 3, st3d_right_first},
+    {CrossEyed, AV_STEREO3D_SIDEBYSIDE, 3, 4},
     {TopBottom, AV_STEREO3D_TOPBOTTOM, 4, 1},
     {TopBottomHalf, AV_STEREO3D_TOPBOTTOM, 4, 1},
     {Checkerboard, AV_STEREO3D_CHECKERBOARD, 0, {}},
@@ -177,9 +177,10 @@ void read_movie_tags(const AVFormatContext &file, const AVStream &stream, const 
   }
 
   DisplaySettings outer = layout_of(find_side_data<AVStereo3D>(stream, AV_PKT_DATA_STEREO3D), header);
-  // FFmpeg does not know this mode.
-  if (outer.mode == Auto && big_endian(read_video_box(path, "st3d"), 4, 1) == st3d_right_first) {
-    outer = {.mode = SideBySide, .swap_eyes = true};
+  // FFmpeg knows no st3d with the right eye first, and forgets any st3d that a `vexu` box follows.
+  const std::optional st3d = int(big_endian(read_video_box(path, "st3d"), 4, 1));
+  if (const auto boxed = std::ranges::find(taggings, st3d, &Tagging::st3d); boxed != taggings.end()) {
+    outer = {.mode = boxed->mode == CrossEyed ? SideBySide : boxed->mode, .swap_eyes = boxed->mode == CrossEyed};
   }
   const DisplaySettings inner = layout_of(find_side_data<AVStereo3D>(first, AV_FRAME_DATA_STEREO3D), header);
   if (outer.mode != Auto && inner.mode != Auto && outer != inner) {

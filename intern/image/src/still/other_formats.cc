@@ -7,18 +7,41 @@
 #include <OpenImageIO/deepdata.h>
 #include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
+#include <tiffio.h>
 
 namespace horopter::image {
 namespace {
 
 void configure()
 {
-  // Guessing would hand a damaged picture to FFmpeg, which follows playlists.
-  static const bool once = OIIO::attribute("try_all_readers", 0) &&
-                           OIIO::attribute("threads", thread_count()) &&
-                           OIIO::attribute("imageinput:strict", 1);
-  std::ignore = once;
+  [[maybe_unused]] static const bool once = [] {
+    // Guessing would hand a damaged picture to FFmpeg, which follows playlists.
+    OIIO::attribute("try_all_readers", 0);
+    OIIO::attribute("imageinput:strict", 1);
+    OIIO::attribute("threads", thread_count());
+    // Only the older of its two readers turns luminance and chroma into RGB.
+    OIIO::attribute("openexr:core", 0);
+    // When it reads from memory, libtiff prints its own remarks.
+    TIFFSetErrorHandler(nullptr);
+    TIFFSetWarningHandler(nullptr);
+    return true;
+  }();
 }
+
+/// Some readers take no notice when a file ends before its pixels do.
+class WatchedMemory : public OIIO::Filesystem::IOMemReader {
+public:
+  using IOMemReader::IOMemReader;
+
+  size_t pread(void *buffer, size_t length, int64_t offset) override
+  {
+    const size_t got = offset >= 0 && size_t(offset) < size() ? IOMemReader::pread(buffer, length, offset) : 0;
+    ran_out = ran_out || got < length;
+    return got;
+  }
+
+  std::atomic<bool> ran_out = false;
+};
 
 template<typename T> constexpr OIIO::TypeDesc type_of = OIIO::BaseTypeFromC<T>::value;
 
@@ -96,7 +119,7 @@ Stored decode_other(std::string_view bytes, std::string_view extension, const st
     std::ignore = OIIO::geterror();
     throw Error("{}: is no kind of picture that Horopter reads", name);
   }
-  OIIO::Filesystem::IOMemReader memory(bytes.data(), bytes.size());
+  WatchedMemory memory(bytes.data(), bytes.size());
   if (input->supports("ioproxy")) {
     input->set_ioproxy(&memory);
   }
@@ -126,6 +149,10 @@ Stored decode_other(std::string_view bytes, std::string_view extension, const st
                            : bits == 8 ? Samples(read_color<uint8_t>(*input, name))
                                        : Samples(read_color<uint16_t>(*input, name)));
   }
+  // The others read ahead, and notice for themselves.
+  if (memory.ran_out && std::ranges::contains(std::array{"tiff", "dpx", "bmp", "sgi"}, stored.header.encoding)) {
+    fail_as_damaged(name, "it ends early");
+  }
   input->close();
   return stored;
 }
@@ -133,9 +160,6 @@ Stored decode_other(std::string_view bytes, std::string_view extension, const st
 Pass read_unusual_exr_part(const Path &path, int part)
 {
   configure();
-  // Only the older of its two readers turns luminance and chroma into RGB.
-  static const bool once = OIIO::attribute("openexr:core", 0);
-  std::ignore = once;
   const auto input = OIIO::ImageInput::create("exr");
   OIIO::ImageSpec first;
   if (!input->open(path.string(), first) || !input->seek_subimage(part, 0)) {
