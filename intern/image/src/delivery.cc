@@ -12,17 +12,6 @@
 namespace horopter::image {
 namespace {
 
-std::optional<Remap> make_warp(const Destination &destination, const Format &picture)
-{
-  if (destination.warp_mesh.empty()) {
-    return std::nullopt;
-  }
-  const WarpMesh mesh = read_warp_mesh(destination.warp_mesh);
-  const int2 size = destination.warp_size == int2(0) ? warped_size(mesh, picture) : destination.warp_size;
-  report_misfit(mesh, size);
-  return Remap(picture, mesh, size);
-}
-
 template<typename V> Views<V> only_eye(const Views<V> &picture, Eye eye)
 {
   return {picture.format, picture.eye(eye), eye};
@@ -101,7 +90,9 @@ struct Delivery::State {
   State(const Destination &destination, OutputSettings output, Clip pictures)
       : settings(std::move(output)),
         clip(std::move(pictures)),
-        warp(make_warp(destination, clip.format)),
+        warp(destination.warp_mesh.empty()
+                 ? std::nullopt
+                 : std::optional(Remap(clip.format, destination.warp_mesh, destination.warp_size))),
         eye(warp ? warp->format() : clip.format),
         plan(destination, settings, clip, eye)
   {

@@ -78,6 +78,9 @@ public:
   /// Layer::index chooses among its results.
   Layer analyse(std::string_view what, std::vector<Layer> inputs, Results (*work)(Inputs));
 
+  /// For what the result depends on besides parameters and inputs, such as a file.
+  void depend_on(Key more) { key_ = combine(key_, more); }
+
   /// Whether anything so far makes the result stereo.
   bool is_stereo() const { return is_stereo_; }
 

@@ -9,7 +9,8 @@ namespace horopter::compositor {
 
 std::string_view label(Category category)
 {
-  static constexpr std::array labels{"Input", "Output", "Stereo", "Colour", "Mix", "Matte", "Filter", "Transform"};
+  static constexpr std::array labels{"Input", "Output", "Stereo", "Colour",
+                                     "Mix",   "Matte",  "Filter", "Transform"};
   return labels[size_t(category)];
 }
 
@@ -17,8 +18,9 @@ const std::vector<NodeType> &node_types()
 {
   static const std::vector<NodeType> types = [] {
     std::vector<NodeType> all;
-    for (const auto add : {add_file_nodes, add_stereo_nodes, add_depth_nodes, add_repair_nodes, add_color_nodes,
-                           add_mix_nodes, add_matte_nodes, add_filter_nodes, add_transform_nodes}) {
+    for (const auto add :
+         {add_file_nodes, add_stereo_nodes, add_depth_nodes, add_repair_nodes, add_color_nodes, add_mix_nodes,
+          add_matte_nodes, add_filter_nodes, add_transform_nodes, add_dome_nodes}) {
       add(all);
     }
     return all;
@@ -41,7 +43,8 @@ const NodeType &node_type(std::string_view name)
   const auto found = std::ranges::find(node_types(), name, &NodeType::name);
   if (found == node_types().end()) {
     const auto names = std::ranges::to<std::vector>(std::views::transform(node_types(), &NodeType::name));
-    throw UsageError("there is no type of node called '{}'. The nearest is '{}'", name, nearest_name(name, names));
+    throw UsageError("there is no type of node called '{}'. The nearest is '{}'", name,
+                     nearest_name(name, names));
   }
   return *found;
 }
@@ -61,7 +64,8 @@ const Socket &find_socket(std::span<const Socket> sockets, std::string_view name
     throw Error("there is no socket '{}', nor any other", name);
   }
   if (found == sockets.end()) {
-    throw Error("there is no socket '{}', only {}", name, fmt::join(std::views::transform(sockets, &Socket::name), ", "));
+    throw Error("there is no socket '{}', only {}", name,
+                fmt::join(std::views::transform(sockets, &Socket::name), ", "));
   }
   return *found;
 }

@@ -2,8 +2,6 @@
 
 namespace horopter::compositor {
 
-namespace {
-
 Key stamp_of(const std::vector<Path> &files)
 {
   Key stamp = 0;
@@ -15,8 +13,6 @@ Key stamp_of(const std::vector<Path> &files)
   }
   return stamp;
 }
-
-} // namespace
 
 void Plates::Entry::reopen()
 {
@@ -44,7 +40,8 @@ Key Plates::frame_key(Plate &plate, int frame, bool look_again)
   const std::vector<int> &frames = entry.source->clip().frames;
   const bool is_new = !entry.source->is_still() && (frame < frames.front() || frame > frames.back());
   const auto seen = entry.stamps.find(frame);
-  if (is_new ? look_again : seen != entry.stamps.end() && seen->second != stamp_of(entry.source->files(frame))) {
+  if (is_new ? look_again
+             : seen != entry.stamps.end() && seen->second != stamp_of(entry.source->files(frame))) {
     entry.reopen();
   }
   plate.source = entry.source;

@@ -5,6 +5,9 @@
 
 namespace horopter::compositor {
 
+/// Changes when one of the files does.
+Key stamp_of(const std::vector<Path> &files);
+
 /// The files that Image nodes read, kept open from one evaluation to the next.
 class Plates {
 public:
@@ -16,8 +19,8 @@ public:
 
   Plate open(const std::vector<Path> &paths, const image::SourceSettings &settings);
 
-  /// Changes when a file of the frame does, and the plate is then opened anew. With `look_again` that also happens
-  /// for a frame that was not there before. Throws if it is missing.
+  /// Changes when a file of the frame does, and the plate is then opened anew. With `look_again` that also
+  /// happens for a frame that was not there before. Throws if it is missing.
   Key frame_key(Plate &plate, int frame, bool look_again);
 
   /// Closes those that have not been opened since the last call.

@@ -1,6 +1,7 @@
 #include "shot_options.hh"
 
 #include "base/log.hh"
+#include "operators/dome.hh"
 
 namespace horopter::creator {
 
@@ -9,7 +10,9 @@ std::vector<Option> shot_options(std::vector<Option> more)
   more.insert(more.begin(),
               {{"--set", "PATH=VALUE",
                 "Sets a property, as in camera.lens=35; PATH@FRAME=VALUE sets a keyframe. Repeats", true},
-               {"--clip", "NAME", "The animation of the scene files to play"}});
+               {"--clip", "NAME", "The animation of the scene files to play"},
+               {"--preset", "NAME",
+                "The camera type and size of a dome or headset, as in dome-4k, 360-8k or vr180-4k"}});
   return more;
 }
 
@@ -40,6 +43,10 @@ operators::ShotInputs shot_inputs(const Arguments &arguments)
     if (arguments.has(option)) {
       inputs.assignments.push_back(fmt::format("{}={}", path, arguments.value(option)));
     }
+  }
+  if (arguments.has("--preset")) {
+    inputs.assignments.insert_range(inputs.assignments.begin(),
+                                    operators::dome_preset(arguments.value("--preset")).assignments());
   }
   if (arguments.has("--screen")) {
     inputs.assignments.insert(inputs.assignments.begin(),

@@ -15,6 +15,8 @@ public:
   Remap(const Format &from, const Format &to);
   /// Through a mesh, into a frame of `size` pixels.
   Remap(const Format &from, const WarpMesh &mesh, int2 size);
+  /// The same from a file, with a warning if it does not fit. A size of zero takes the mesh's shape.
+  Remap(const Format &from, const Path &mesh, int2 size);
 
   /// Of the result.
   const Format &format() const;

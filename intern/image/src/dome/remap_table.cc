@@ -42,7 +42,13 @@ void bound_steps(float2 &across, float2 &down, float most_stretch)
 
 class TileMaker {
 public:
-  TileMaker(const Format &from, RemapTile &tile) : neighbours_(from), width_(from.size.x), is_cube_(from.lens.type == optics::CameraType::CubeMap), tile_(tile) {}
+  TileMaker(const Format &from, RemapTile &tile)
+      : neighbours_(from),
+        width_(from.size.x),
+        is_cube_(from.lens.type == optics::CameraType::CubeMap),
+        tile_(tile)
+  {
+  }
 
   void add_pixels(const Pixels &positions)
   {
@@ -60,7 +66,8 @@ public:
                               position_at(positions, x, y - 1), position_at(positions, x, y + 1)};
         float2 across = step_between(near[0], here, near[1]);
         float2 down = step_between(near[2], here, near[3]);
-        if (const bool at_rim = std::isnan(near[0].x + near[1].x + near[2].x + near[3].x); at_rim || is_cube_) {
+        if (const bool at_rim = std::isnan(near[0].x + near[1].x + near[2].x + near[3].x);
+            at_rim || is_cube_) {
           bound_steps(across, down, at_rim ? 1.5f : 4.0f);
         }
         add_pixel(here, across, down);
@@ -228,6 +235,13 @@ Remap::Remap(const Format &from, const WarpMesh &mesh, int2 size)
     }
   });
   table_ = table;
+}
+
+Remap::Remap(const Format &from, const Path &mesh, int2 size)
+{
+  const WarpMesh read = read_warp_mesh(mesh);
+  *this = Remap(from, read, size == int2(0) ? warped_size(read, from) : size);
+  report_misfit(read, format().size);
 }
 
 const Format &Remap::format() const

@@ -16,6 +16,7 @@ void add_mix_nodes(std::vector<NodeType> &types);
 void add_matte_nodes(std::vector<NodeType> &types);
 void add_filter_nodes(std::vector<NodeType> &types);
 void add_transform_nodes(std::vector<NodeType> &types);
+void add_dome_nodes(std::vector<NodeType> &types);
 
 /// The longest side of a picture that a node makes, and the most pixels in it.
 inline constexpr int longest_side = 32768;
