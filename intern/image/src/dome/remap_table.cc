@@ -182,12 +182,13 @@ private:
       const float2 share = float2(offset) * (1.0f / spacing);
       return mix(mix(corners[0], corners[1], share.x), mix(corners[2], corners[3], share.x), share.y);
     };
-    // Bends along the two axes can cancel in the middle, so the middles of two sides are tried instead.
+    // Bends along the two axes can cancel in the middle, so the middles of two sides are tried too.
     const auto is_straight = [&](int2 offset) {
       constexpr float tolerance = 0.015f;
       return (exact(cell.origin + offset) - between(offset)).length2() < square(tolerance);
     };
-    const bool is_smooth = is_straight({spacing / 2, 0}) && is_straight({0, spacing / 2});
+    const bool is_smooth =
+        is_straight({spacing / 2, 0}) && is_straight({0, spacing / 2}) && is_straight(int2(spacing / 2));
     for (int y = 0; y < cell.size.y; y++) {
       float *out = positions.at(cell.origin.x, cell.origin.y + y);
       for (int x = 0; x < cell.size.x; x++) {
