@@ -7,6 +7,8 @@
 namespace horopter::io {
 
 void read_gltf(SceneFile &file, const Progress &progress);
+/// FBX, OBJ, PLY and STL.
+void read_with_assimp(SceneFile &file, const Progress &progress);
 void read_volume(SceneFile &file, const Progress &progress);
 
 /// On all threads, starting them in order.

@@ -14,8 +14,8 @@ namespace {
 using Importer = void (*)(SceneFile &, const Progress &);
 
 const std::map<std::string, Importer> importers{
-    {".gltf", read_gltf},
-    {".glb", read_gltf},
+    {".gltf", read_gltf},       {".glb", read_gltf},        {".fbx", read_with_assimp},
+    {".obj", read_with_assimp}, {".ply", read_with_assimp}, {".stl", read_with_assimp},
     {".vdb", read_volume},
 };
 

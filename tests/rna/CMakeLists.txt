@@ -1,0 +1,1 @@
+horopter_tests(rna)
