@@ -1,0 +1,224 @@
+#include "kernel/document.hh"
+#include "kernel/objects.hh"
+#include "rna/access.hh"
+
+#include <rapidcheck/gtest.h>
+
+#include "files.hh"
+
+namespace horopter::io {
+
+namespace {
+
+using test::fails_with;
+
+struct Shots : testing::Test {
+  test::TemporaryFolder folder;
+  test::Warnings warnings;
+  Path path = folder / "shots/a 100% #1.hshot";
+
+  Path write_set(const std::string &more_nodes = {}, const std::string &color = "1, 0, 0") const
+  {
+    return write_gltf(folder / "sets/stage.gltf", fmt::format(R"(
+        "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}, "material": 0}}]}}],
+        "materials": [{{"name": "Paint", "pbrMetallicRoughness": {{"baseColorFactor": [{}, 1]}}}}],
+        "cameras": [{{"perspective": {{"yfov": 1}}}}],
+        "nodes": [{{"name": "Flat.001", "mesh": 0, "children": [1]}}, {{"name": "Eye", "camera": 0}}, {{"name": "Prop", "mesh": 0}} {}])",
+                                                              color, more_nodes));
+  }
+
+  dna::Shot saved_and_read(const dna::Shot &shot) const
+  {
+    write_shot(shot, path);
+    return read_shot(path).shot;
+  }
+
+  void read_text(const std::string &text) const
+  {
+    write_file(path, text);
+    read_shot(path);
+  }
+};
+
+void run(dna::Shot &shot, const std::vector<std::string> &assignments)
+{
+  for (const std::string &text : assignments) {
+    kernel::assign(shot, kernel::Assignment::parse(text));
+  }
+}
+
+TEST_F(Shots, HoldEverySettingButOnlyTheChangesToAScene)
+{
+  dna::Shot shot = imported(write_set());
+  run(shot, {"materials.Paint.roughness=0.25"});
+  write_shot(shot, path);
+  const rna::Json json = rna::Json::parse(read_file(path));
+  EXPECT_EQ(json["sources"]["stage"]["path"].text(), "../sets/stage.gltf");
+  EXPECT_EQ(json["render"]["max_bounces"].integer(), shot.render.max_bounces);
+  EXPECT_EQ(json["objects"]["Eye"]["camera"]["stereo"]["pivot"].text(), "center");
+  EXPECT_TRUE(json["materials"] == rna::Json::parse(R"({"Paint": {"roughness": 0.25}})"));
+  EXPECT_FALSE(json["objects"]["Prop"]);
+}
+
+TEST_F(Shots, MoveWithTheirFolder)
+{
+  write_shot(imported(write_set()), folder / "sets/stage.hshot");
+  std::filesystem::rename(folder / "sets", folder / "moved é");
+  EXPECT_EQ(corners(read_shot(folder / "moved é/stage.hshot").shot).size(), 6U);
+}
+
+TEST_F(Shots, KeepTheirOwnWorkWhenTheSceneChanges)
+{
+  dna::Shot shot = imported(write_set(R"(, {"name": "Extra", "mesh": 0})"));
+  shot.objects.put("Crane", {.type = dna::ObjectType::Camera});
+  kernel::remove_object(shot, "Prop");
+  run(shot, {"scene.camera=Crane", "camera.lens@1=20", "camera.lens@9=40", "materials.Paint.roughness=0.25",
+             "objects.Extra.location@3=1,2,3", "objects.Extra.scale=2,2,2"});
+  EXPECT_FALSE(has_stale_sources(shot));
+
+  const Path set = write_set(R"(, {"name": "Crane", "mesh": 0})", "0, 1, 0");
+  std::filesystem::last_write_time(set, shot.sources[0].modified + std::chrono::seconds(1));
+  ASSERT_TRUE(has_stale_sources(shot));
+  shot = reload_sources(shot);
+  EXPECT_FALSE(has_stale_sources(shot));
+  EXPECT_EQ(shot.materials.at("Paint").base_color, float3(0, 1, 0));
+  EXPECT_EQ(shot.materials.at("Paint").roughness, 0.25f);
+  EXPECT_EQ(kernel::get(shot, "camera.lens", 5), rna::Value(30.0f));
+  EXPECT_EQ(shot.objects.at("Crane.001").type, dna::ObjectType::Mesh);
+  EXPECT_FALSE(shot.objects.contains("Prop"));
+  ASSERT_EQ(warnings.messages.size(), 1U);
+  EXPECT_TRUE(warnings.messages[0].contains("'Extra'"));
+
+  write_set(R"(, {"name": "Extra", "mesh": 0})");
+  shot = saved_and_read(shot);
+  EXPECT_TRUE(near(corners(shot).at(4), {3, 2, 3}));
+}
+
+TEST_F(Shots, TwoScenesKeepTheirNamesakesApart)
+{
+  dna::Shot shot = imported(write_set());
+  add_source(shot, read_scene(shot.sources[0].path));
+  run(shot, {"materials.Paint.001.base_color=0,0,1"});
+  kernel::remove_object(shot, "Prop");
+  const kernel::Snapshot snapshot = kernel::Evaluator().evaluate(saved_and_read(shot), 1);
+  std::string colors;
+  for (const tracer::Instance &instance : snapshot.scene->instances) {
+    colors += snapshot.scene->materials[instance.material].base_color.x == 1.0f ? "r" : "b";
+  }
+  EXPECT_EQ(colors, "rbb");
+}
+
+TEST_F(Shots, ThatCannotBeReadWholeAreRefused)
+{
+  const std::string start = R"({"format": "horopter-shot", "version": 1, )";
+  for (const auto &[text, cause] : std::map<std::string, std::string>{
+           {R"({"format": "horopter-shot", "version": 2, "holograms": true})", "newer"},
+           {R"({"asset": {}})", "not a shot"},
+           {"", "broken JSON"},
+           {start + R"("render": {"sample": 3}})", "'render.samples'"},
+           {start + R"("wrld": {}})", "'world'"},
+           {start + R"("render": {"samples": -3}})", "from 1 to"},
+           {start + R"("sources": {"a": {"path": "gone.glb"}}})", "gone.glb"},
+           {start + R"("animation": {"world.strength": [{"frame": 1, "value": 2, "ease": 3}]}})", "'ease'"},
+           {start + R"("animation": {"world.strenght": [{"frame": 1, "value": 2}]}})", "'world.strength'"}}) {
+    EXPECT_TRUE(fails_with([&] { read_text(text); }, {"a 100% #1.hshot", cause}));
+  }
+}
+
+/// Every later version must read this file whole.
+TEST_F(Shots, OfVersion1KeepEveryValue)
+{
+  const Path fixture = "tests/io/version_1/everything.hshot";
+  std::filesystem::copy(fixture.parent_path(), path.parent_path());
+  const std::function<void(const rna::Json &, const rna::Json &, const std::string &)> expect_within =
+      [&](const rna::Json &old, const rna::Json &now, const std::string &where) {
+        if (!old.is_object()) {
+          EXPECT_TRUE(old == now) << where << " was " << old.dump() << " and is " << now.dump();
+          return;
+        }
+        for (const auto &[key, value] : old.object()) {
+          expect_within(value, now[key], fmt::format("{}.{}", where, key));
+        }
+      };
+  write_shot(read_shot(path.parent_path() / fixture.filename()).shot, path);
+  expect_within(rna::Json::parse(read_file(fixture)), rna::Json::parse(read_file(path)), "");
+  EXPECT_TRUE(warnings.messages.empty());
+}
+
+rna::Value any_value(const dna::Shot &shot, const rna::Property &property, const rna::Value &like)
+{
+  if (property.kind == rna::Kind::Enum) {
+    return (*rc::gen::elementOf(property.items)).name;
+  }
+  if (property.kind > rna::Kind::Points) {
+    return *rc::gen::elementOf(property.names_item_of == "objects"
+                                   ? shot.objects.names()
+                                   : std::vector<std::string>{"", "Paint", "é \"q\" #%.png"});
+  }
+  std::vector<double> numbers = rna::numbers(like);
+  for (double &number : numbers) {
+    number = property.kind == rna::Kind::Bool ? *rc::gen::inRange(0, 2) : *rc::gen::inRange(-100, 100) / 7.0;
+  }
+  return property.clamped(rna::with_numbers(like, numbers));
+}
+
+void edit_at_random(dna::Shot &shot)
+{
+  std::vector<std::string> paths;
+  rna::for_each_value(rna::ref(shot),
+                      [&](const std::string &path, const rna::Property &property, const rna::Value &) {
+                        if (!property.is_hidden && !path.starts_with("sources.")) {
+                          paths.push_back(path);
+                        }
+                      });
+  const std::string path = *rc::gen::elementOf(paths);
+  const rna::Value value = any_value(shot, kernel::property(shot, path), kernel::get(shot, path, 1));
+  const std::string object = *rc::gen::elementOf(shot.objects.names());
+  const std::vector<std::function<void()>> edits{
+      [&] { kernel::set(shot, path, value); },
+      [&] {
+        kernel::set_key(shot, path,
+                        {float(*rc::gen::inRange(0, 4)), value, rna::Interpolation(*rc::gen::inRange(0, 3))});
+      },
+      [&] { kernel::set(shot, "camera.location", float3(1.0f)); },
+      [&] { kernel::duplicate_object(shot, object); },
+      [&] { kernel::rename_object(shot, object, *rc::gen::element<std::string>("Prop", "a.b", "\"")); },
+      [&] { kernel::remove_object(shot, object); },
+      [&] {
+        shot.objects.add("Prop", {.type = *rc::gen::element(dna::ObjectType::Light, dna::ObjectType::Shape,
+                                                            dna::ObjectType::Camera)});
+      }};
+  edits[*rc::gen::weightedElement<size_t>({{6, 0}, {3, 1}, {1, 2}, {1, 3}, {1, 4}, {1, 5}, {1, 6}})]();
+  if (shot.objects.empty() || (shot.camera() == nullptr && !kernel::first_camera(shot).empty())) {
+    throw Error("not a shot that this test goes on with");
+  }
+}
+
+RC_GTEST_FIXTURE_PROP(Shots, SurviveRandomEditsUndoRedoSavingAndLoading, ())
+{
+  kernel::Document document(imported(write_set()));
+  std::vector<dna::Shot> states{document.state()};
+  for (int count = *rc::gen::inRange(1, 12); count > 0; count--) {
+    try {
+      document.edit("Edit", edit_at_random);
+      states.push_back(document.state());
+    }
+    catch (const Error &) {
+      RC_ASSERT(document.state() == states.back());
+    }
+  }
+  for (size_t i = states.size() - 1; i > 0; i--) {
+    document.undo();
+  }
+  RC_ASSERT(document.state() == imported(states[0].sources[0].path));
+  for (size_t i = 1; i < states.size(); i++) {
+    document.redo();
+  }
+  const dna::Shot read = saved_and_read(document.state());
+  RC_LOG() << read_file(path);
+  RC_ASSERT(read == states.back());
+}
+
+} // namespace
+
+} // namespace horopter::io
