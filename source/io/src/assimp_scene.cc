@@ -16,9 +16,9 @@ namespace horopter::io {
 namespace {
 
 /// Finds the files that a scene refers to as textures are found, and notes those that are missing.
-class ForgivingFiles : public Assimp::DefaultIOSystem {
+class ForgivingFiles : public Assimp::IOSystem {
 public:
-  explicit ForgivingFiles(Path scene) : scene_(std::move(scene)) {}
+  explicit ForgivingFiles(dna::Source &source) : scene_(source.path), opened_(source.files) {}
 
   Assimp::IOStream *Open(const char *name, const char *mode) override
   {
@@ -26,11 +26,17 @@ public:
     if (!found && !std::exchange(has_warned_, true)) {
       warn("{}: {} is missing, so its materials are left out", scene_.filename(), Path(name).filename());
     }
-    return found ? DefaultIOSystem::Open(found->c_str(), mode) : nullptr;
+    opened_.push_back(found.value_or(scene_));
+    return found ? files_.Open(found->c_str(), mode) : nullptr;
   }
+  void Close(Assimp::IOStream *file) override { files_.Close(file); }
+  bool Exists(const char *name) const override { return find_file(scene_.parent_path(), name).has_value(); }
+  char getOsSeparator() const override { return '/'; }
 
 private:
   Path scene_;
+  std::vector<Path> &opened_;
+  Assimp::DefaultIOSystem files_;
   bool has_warned_ = false;
 };
 
@@ -413,12 +419,12 @@ void read_with_assimp(SceneFile &file, const Progress &progress)
 {
   require_readable(file.source.path);
   Assimp::Importer importer;
-  importer.SetIOHandler(new ForgivingFiles(file.source.path));
+  importer.SetIOHandler(new ForgivingFiles(file.source));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   const bool is_fbx = lowercase_extension(file.source.path) == ".fbx";
-  const aiScene *scene = importer.ReadFile(file.source.path.string(),
-                                           aiProcess_Triangulate | (is_fbx ? aiProcess_GlobalScale : 0));
+  const aiScene *scene = importer.ReadFile(
+      file.source.path.string(), aiProcess_Triangulate | (is_fbx ? unsigned(aiProcess_GlobalScale) : 0U));
   if (scene == nullptr || scene->mRootNode == nullptr) {
     throw Error("it cannot be read: {}", importer.GetErrorString());
   }

@@ -7,6 +7,10 @@
 namespace horopter::io {
 
 void read_gltf(SceneFile &file, const Progress &progress);
+/// For a file that stands in for the source's own.
+void read_gltf_from(const Path &path, SceneFile &file, const Progress &progress);
+/// .blend, USD and Alembic.
+void read_with_blender(SceneFile &file, const Progress &progress);
 /// FBX, OBJ, PLY and STL.
 void read_with_assimp(SceneFile &file, const Progress &progress);
 void read_volume(SceneFile &file, const Progress &progress);

@@ -14,8 +14,10 @@ namespace {
 using Importer = void (*)(SceneFile &, const Progress &);
 
 const std::map<std::string, Importer> importers{
-    {".gltf", read_gltf},       {".glb", read_gltf},        {".fbx", read_with_assimp},
-    {".obj", read_with_assimp}, {".ply", read_with_assimp}, {".stl", read_with_assimp},
+    {".gltf", read_gltf},          {".glb", read_gltf},          {".fbx", read_with_assimp},
+    {".obj", read_with_assimp},    {".ply", read_with_assimp},   {".stl", read_with_assimp},
+    {".blend", read_with_blender}, {".usd", read_with_blender},  {".usda", read_with_blender},
+    {".usdc", read_with_blender},  {".usdz", read_with_blender}, {".abc", read_with_blender},
     {".vdb", read_volume},
 };
 

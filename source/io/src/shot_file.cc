@@ -34,8 +34,10 @@ Json items_json(const rna::Collection<T> &items, const rna::Collection<T> &impor
     Json entry = original != nullptr ? rna::differences(rna::ref(item), rna::ref(*original), folder)
                                      : rna::to_json(rna::ref(item), folder);
     if constexpr (std::is_same_v<T, dna::Object>) {
-      // The rig is the shot's, so a later change of defaults must not reach it.
-      if (original != nullptr && item.type == dna::ObjectType::Camera) {
+      // A rig that the scene file does not give is the shot's, and a later change of defaults must not reach
+      // it.
+      if (original != nullptr && item.type == dna::ObjectType::Camera &&
+          original->camera.stereo == optics::StereoSettings()) {
         const Json whole = rna::to_json(rna::ref(item.camera), folder);
         for (const char *group : {"stereo", "dome"}) {
           entry.edit("camera").edit(group) = whole[group];

@@ -45,6 +45,20 @@ std::string renamed_path(const std::string &path, const SceneFile &file, const r
   return path;
 }
 
+/// Imported items come first, however a shot was put together, since their order decides a render's noise.
+void put_imported_first(rna::Items &items, const rna::Items &imported)
+{
+  rna::Items ordered;
+  for (const std::vector<std::string> *names : {&imported.names(), &items.names()}) {
+    for (const std::string &name : *names) {
+      if (const std::optional<int> index = items.index_of(name)) {
+        ordered.put_box(name, items.box(*index));
+      }
+    }
+  }
+  items = std::move(ordered);
+}
+
 } // namespace
 
 void merge_contents(dna::Shot &shot, dna::Source &source, const SceneFile &file)
@@ -81,6 +95,8 @@ void merge_contents(dna::Shot &shot, dna::Source &source, const SceneFile &file)
     shot.objects.put_box(object.origin, box);
     shot.imported.objects.put_box(object.origin, box);
   }
+  put_imported_first(shot.objects, shot.imported.objects);
+  put_imported_first(shot.materials, shot.imported.materials);
   for (const auto &[path, curve] : file.animation.curves()) {
     const std::string full = renamed_path(path, file, source.renamed_objects);
     shot.animation.set_curve(full, *curve);
@@ -94,11 +110,9 @@ Given adopt_settings(dna::Shot &shot, const dna::Source &source, const SceneFile
   if (shot.camera() == nullptr) {
     shot.scene.camera =
         file.camera.empty() ? kernel::first_camera(shot) : renamed(source.renamed_objects, file.camera);
-    for (const char *property : {"interocular_distance", "convergence_distance", "convergence_mode"}) {
-      if (file.has_rig && shot.camera() != nullptr) {
-        given.insert(kernel::full_path(shot, fmt::format("camera.stereo.{}", property)));
-      }
-    }
+  }
+  for (const std::string &path : file.given) {
+    given.insert(renamed_path(path, file, source.renamed_objects));
   }
   for (const auto &[path, value] : file.settings) {
     if (is_first) {

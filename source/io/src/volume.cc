@@ -37,6 +37,8 @@ public:
     return grid_;
   }
 
+  Path path(int frame) const { return pattern_.path(frame); }
+
   std::vector<int> frames;
   VdbNotes notes;
 
@@ -106,6 +108,9 @@ void read_volume(SceneFile &file, const Progress & /*progress*/)
   object.geometry = std::make_shared<const dna::Geometry>(
       dna::Geometry{.grid = [sequence](int frame) { return sequence->at(frame); }});
   file.objects.put(name, object);
+  for (const int frame : sequence->frames) {
+    file.source.files.push_back(sequence->path(frame));
+  }
   if (sequence->is_numbered()) {
     file.settings = {{"scene.frame_start", sequence->frames.front()},
                      {"scene.frame_end", sequence->frames.back()}};

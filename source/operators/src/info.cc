@@ -54,6 +54,15 @@ Json contents_of(const dna::Shot &shot)
   return contents;
 }
 
+Json camera_at(const dna::Shot &shot, int frame)
+{
+  Json camera = rna::to_json(rna::ref(kernel::at_frame(shot, frame).camera()->camera), {});
+  for (const char *property : {"location", "rotation"}) {
+    camera.add(property, rna::to_json(kernel::get(shot, fmt::format("camera.{}", property), frame)));
+  }
+  return camera;
+}
+
 std::string listed(const std::vector<std::string> &names)
 {
   constexpr size_t shown = 12;
@@ -72,15 +81,14 @@ std::string listed(const Json &list)
 
 } // namespace
 
-Json shot_info(const dna::Shot &unanimated)
+Json shot_info(const dna::Shot &unanimated, const std::vector<int> &frames)
 {
-  dna::Shot shot = kernel::at_frame(unanimated, unanimated.scene.frame_start);
+  const dna::Shot shot = kernel::at_frame(unanimated, unanimated.scene.frame_start);
   Json info = Json::Object{{"contents", contents_of(shot)}};
   if (shot.camera() != nullptr) {
-    Json &camera = info.add("camera", rna::to_json(rna::ref(shot.camera()->camera), {}));
-    for (const char *property : {"location", "rotation"}) {
-      camera.add(property,
-                 rna::to_json(kernel::get(shot, fmt::format("camera.{}", property), shot.scene.frame_start)));
+    info.add("camera", camera_at(unanimated, shot.scene.frame_start));
+    for (const int frame : frames) {
+      info.edit("frames").push(Json::Object{{"frame", frame}, {"camera", camera_at(unanimated, frame)}});
     }
   }
   const Json properties = rna::to_json(rna::ref(shot), {});

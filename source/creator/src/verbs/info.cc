@@ -26,7 +26,8 @@ int run(const Arguments &arguments, const Progress &progress)
   }
   render::Renderer renderer;
   const dna::Shot shot = open_shot(arguments, renderer, progress);
-  print(arguments.has("--json") ? operators::shot_info(shot).dump() + "\n" : operators::shot_summary(shot));
+  print(arguments.has("--json") ? operators::shot_info(shot, request_of(arguments).frames).dump() + "\n"
+                                : operators::shot_summary(shot));
   return 0;
 }
 
@@ -38,7 +39,8 @@ const Registration registration(
      .needs_inputs = false,
      .options = shot_options({{"--json", "", "All of it, for programs"},
                               {"--from", "MODE", "How a picture holds both eyes, if it does not say"},
-                              {"--properties", "", "List every property that --set takes, instead"}}),
+                              {"--frames", "RANGE", "With --json, gives a shot's camera on each of these frames"},
+{"--properties", "", "List every property that --set takes, instead"}}),
      .run = run});
 
 } // namespace

@@ -18,8 +18,8 @@ struct SceneFile : dna::Contents {
   double duration = 0.0;
   /// The file's active camera, if it says.
   std::string camera;
-  /// Whether that camera comes with a stereo rig.
-  bool has_rig = false;
+  /// Of its objects and materials. Only files from the Blender bridge have any.
+  Given given;
   /// Values for the rest of a shot, such as its world, by path.
   std::vector<std::pair<std::string, rna::Value>> settings;
 };

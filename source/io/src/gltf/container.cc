@@ -146,9 +146,9 @@ template<typename Number> std::vector<Number> convert(const Json &component_type
 
 } // namespace
 
-Container::Container(const Path &path) : path_(path)
+Container::Container(const Path &from, Path path) : path_(std::move(path))
 {
-  const std::string_view bytes = storage_.emplace_back(read_file(path));
+  const std::string_view bytes = storage_.emplace_back(read_file(from));
   const auto [text, embedded] =
       bytes.starts_with("glTF") ? chunks_of(bytes) : std::pair(bytes, std::string_view());
   json_ = Json::parse(text);
@@ -203,6 +203,19 @@ void Container::read_views()
     views_.push_back(packing ? storage_.emplace_back(unpack_meshopt(packing, bytes_of(packing)))
                              : bytes_of(view));
   }
+}
+
+std::vector<Path> Container::files() const
+{
+  std::vector<Path> found;
+  for (const char *list : {"buffers", "images"}) {
+    for (const Json &entry : json_[list].array()) {
+      if (entry["uri"] && !entry["uri"].text().starts_with("data:")) {
+        found.push_back(find_file(path_.parent_path(), path_of(entry["uri"].text())).value_or(path_));
+      }
+    }
+  }
+  return found;
 }
 
 const Json &Container::item(const char *list, const Json &index) const

@@ -33,12 +33,16 @@ struct Table {
 /// A .gltf or .glb file with its buffers. Safe on any thread. Whatever lies outside them throws.
 class Container {
 public:
-  explicit Container(const Path &path);
+  /// It is read from `from`, and taken to lie at `path`.
+  Container(const Path &from, Path path);
   Container(const Container &) = delete;
   Container &operator=(const Container &) = delete;
 
   const Json &json() const { return json_; }
   const Path &path() const { return path_; }
+
+  /// The buffers and pictures that lie beside it.
+  std::vector<Path> files() const;
 
   /// The item of a top-level list, such as "meshes".
   const Json &item(const char *list, const Json &index) const;

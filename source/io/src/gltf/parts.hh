@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/math.hh"
-#include "dna/object.hh"
+#include "io/scene_file.hh"
 
 #include "container.hh"
 
@@ -41,5 +41,8 @@ PendingMaterial read_material(const Container &container, const Json &json);
 
 /// Null, after a warning, if it cannot be read.
 std::shared_ptr<const tracer::Texture> read_image(const Container &container, int index);
+
+/// Applies what the Blender bridge keeps in `extras.horopter`.
+void read_extras(SceneFile &file, const Json &extras);
 
 } // namespace horopter::io::gltf

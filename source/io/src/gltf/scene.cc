@@ -58,6 +58,10 @@ dna::Track read_track(const Container &container, const Json &sampler, size_t wi
                    : curve == "CUBICSPLINE" ? dna::Track::Curve::Cubic
                                             : dna::Track::Curve::Linear,
                    container.floats(sampler["input"]).values, container.floats(sampler["output"]).values};
+  if (const Json &extras = container.json()["extras"]; extras.is_object()) {
+    const auto scale = float(extras["horopter"]["time_scale"].number_or(1.0));
+    std::ranges::transform(track.times, track.times.begin(), [&](float time) { return time * scale; });
+  }
   const size_t runs = track.times.size() * (track.curve == dna::Track::Curve::Cubic ? 3 : 1);
   const auto is_finite = [](float value) { return std::isfinite(value); };
   if (runs == 0 || (width == 0 ? track.values.size() % runs != 0 : track.values.size() != runs * width) ||
@@ -392,16 +396,20 @@ private:
 
 namespace horopter::io {
 
-void read_gltf(SceneFile &file, const Progress &progress)
+void read_gltf_from(const Path &path, SceneFile &file, const Progress &progress)
 {
-  const gltf::Container container(file.source.path);
+  const gltf::Container container(path, file.source.path);
   gltf::check_extensions(container);
   gltf::SceneReader(file, container).read(progress);
-  for (const rna::Json &image : container.json()["images"].array()) {
-    if (image["uri"] && !image["uri"].text().starts_with("data:")) {
-      file.source.files.push_back(file.source.path.parent_path() / gltf::path_of(image["uri"].text()));
-    }
+  file.source.files = container.files();
+  if (const rna::Json &extras = container.json()["extras"]; extras.is_object() && extras["horopter"]) {
+    gltf::read_extras(file, extras["horopter"]);
   }
+}
+
+void read_gltf(SceneFile &file, const Progress &progress)
+{
+  read_gltf_from(file.source.path, file, progress);
 }
 
 } // namespace horopter::io

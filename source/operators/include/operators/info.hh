@@ -6,7 +6,8 @@
 namespace horopter::operators {
 
 /// What a shot holds: its settings, its active camera in world space, and its contents.
-rna::Json shot_info(const dna::Shot &shot);
+/// It has the camera on each of `frames` too.
+rna::Json shot_info(const dna::Shot &shot, const std::vector<int> &frames = {});
 
 /// The gist of shot_info(), for people.
 std::string shot_summary(const dna::Shot &shot);
