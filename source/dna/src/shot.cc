@@ -128,6 +128,9 @@ void describe(rna::Builder<World> &type)
 {
   using T = World;
   type.add("color", &T::color).color().explain("Radiance of a plain sky");
+  type.add("gradient", &T::gradient)
+      .factor()
+      .explain("Darkens the plain colour from the zenith downwards, which shows the shape of things");
   type.add("strength", &T::strength)
       .at_least(0)
       .soft(0, 10)

@@ -7,6 +7,9 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
+#include <charconv>
+#include <cstring>
+
 #include "importers.hh"
 #include "textures.hh"
 #include "y_up.hh"
@@ -62,6 +65,29 @@ template<typename Key> dna::Track track_of(std::span<const Key> keys, double tic
     }
   }
   return track;
+}
+
+/// The number that all objects of an FBX file have for a property, leaving out its template's.
+std::optional<double> common_fbx_value(std::string_view bytes, std::string_view property, double in_template)
+{
+  std::set<double> values;
+  for (size_t at = bytes.find(property); at != std::string_view::npos; at = bytes.find(property, at + 1)) {
+    // In a text file the number ends the line. In a binary one it is the first field tagged D.
+    const std::string_view record = bytes.substr(at + property.size(), 64);
+    const std::string_view line = record.substr(0, record.find('\n'));
+    double value = in_template;
+    if (record.starts_with('"')) {
+      std::from_chars(line.data() + line.rfind(',') + 1, line.data() + line.size(), value);
+    }
+    else if (const size_t tag = record.find('D');
+             record.starts_with('S') && tag < record.size() && tag + sizeof(value) < record.size()) {
+      std::memcpy(&value, &record[tag + 1], sizeof(value));
+    }
+    if (std::abs(value - in_template) > 1e-3) {
+      values.insert(value);
+    }
+  }
+  return values.size() == 1 ? std::optional(*values.begin()) : std::nullopt;
 }
 
 class AssimpReader {
@@ -150,7 +176,9 @@ private:
     const float from_exponent = std::pow(2.0f / (number(AI_MATKEY_SHININESS, 30.0f) + 2.0f), 0.25f);
     material.roughness =
         is_bare_mesh() ? material.roughness : share(number(AI_MATKEY_ROUGHNESS_FACTOR, from_exponent));
-    material.alpha = share(number(AI_MATKEY_OPACITY, 1.0f));
+    // Some exporters write 0 for opaque, or for glass. Nobody means a surface that cannot be seen.
+    const float opacity = share(number(AI_MATKEY_OPACITY, 1.0f));
+    material.alpha = opacity > 0.0f ? opacity : 1.0f;
     for (const auto &[type, slot] : slots) {
       if (const std::string name = texture_name(source, type); !name.empty() && textures_.at(name)) {
         (material.*slot).texture = textures_.at(name);
@@ -375,14 +403,31 @@ private:
     return nodes_.emplace_back(std::move(node)).object;
   }
 
+  void set_lens(dna::Camera &camera, const aiCamera &source) const
+  {
+    // Maya gives only a focal length, and Assimp then takes the field of view from the file's template.
+    constexpr float template_field = 25.115f;
+    float lens = 0.5f * camera.sensor_width / std::tan(source.mHorizontalFOV);
+    if (std::abs(2.0f * degrees(source.mHorizontalFOV) - template_field) < 1e-3f) {
+      const std::string bytes = read_file(file_.source.path);
+      const std::optional<double> focal_length = common_fbx_value(bytes, "FocalLength", 34.893);
+      const std::optional<double> inches = common_fbx_value(bytes, "FilmWidth", 0.816);
+      lens = float(focal_length.value_or(35.0) * (inches ? camera.sensor_width / (*inches * 25.4) : 1.0));
+      if (!focal_length) {
+        warn("{}: the lens of '{}' cannot be read, and is taken as 35 mm", file_.source.path.filename(),
+             source.mName.C_Str());
+      }
+    }
+    camera.lens = std::fmin(std::fmax(lens, 0.01f), 1e5f);
+  }
+
   void add_cameras_and_lights()
   {
     for (const aiCamera *source : std::span(scene_.mCameras, scene_.mNumCameras)) {
       // An FBX camera looks along its +X, and a light along its -Y.
       dna::Camera &camera =
           add_looking(source->mName, {1.0f, 0.0f, 0.0f}, {0.0f, 1.0f, 0.0f}, dna::ObjectType::Camera).camera;
-      camera.lens =
-          std::fmin(std::fmax(0.5f * camera.sensor_width / std::tan(source->mHorizontalFOV), 0.01f), 1e5f);
+      set_lens(camera, *source);
       camera.clip_start = 0.01f;
       camera.clip_end = 1e4f;
     }

@@ -56,6 +56,18 @@ Json items_json(const rna::Collection<T> &items, const rna::Collection<T> &impor
   return json;
 }
 
+/// Lists the shot's own items that have the name of an imported one that was deleted.
+template<typename T>
+void note_replaced(Json &json, const char *key, const rna::Collection<T> &items,
+                   const rna::Collection<T> &imported)
+{
+  for (const auto &[name, item] : items) {
+    if (item.origin != name && imported.contains(name)) {
+      json.edit("replaced").edit(key).push(name);
+    }
+  }
+}
+
 Json shot_json(const dna::Shot &shot, const Path &folder)
 {
   dna::Shot settings = shot;
@@ -69,6 +81,8 @@ Json shot_json(const dna::Shot &shot, const Path &folder)
   json.add("objects", items_json(shot.objects, shot.imported.objects, folder));
   json.add("materials", items_json(shot.materials, shot.imported.materials, folder));
   json.add("animation", keyframes_json(shot));
+  note_replaced(json, "objects", shot.objects, shot.imported.objects);
+  note_replaced(json, "materials", shot.materials, shot.imported.materials);
   return json;
 }
 
@@ -87,23 +101,29 @@ void check_format(const Json &json)
   }
 }
 
-/// An entry with an origin is the shot's own: it keeps its name whatever the sources now hold.
-template<typename T> void reserve_own(rna::Collection<T> &items, const Json &entries)
+/// Such an entry is the shot's own, and not a change to an imported item.
+bool is_own(const std::string &name, const Json &entry)
 {
-  for (const auto &[name, entry] : entries.object()) {
-    if (entry.is_object() && entry["origin"] && entry["origin"] != Json(name)) {
+  return entry.is_object() && entry["origin"] && entry["origin"] != Json(name);
+}
+
+/// The shot's own items keep their names whatever the sources now hold.
+template<typename T> void reserve_own(rna::Collection<T> &items, const Json &json, const char *key)
+{
+  for (const auto &[name, entry] : json[key].object()) {
+    if (is_own(name, entry) && !std::ranges::contains(json["replaced"][key].array(), Json(name))) {
       items.put(name, {});
     }
   }
 }
 
 template<typename T>
-void start_copies(rna::Collection<T> &items, const rna::Collection<T> &imported, const Json &entries)
+void start_own(rna::Collection<T> &items, const rna::Collection<T> &imported, const Json &entries)
 {
   for (const auto &[name, entry] : entries.object()) {
-    const std::string origin = entry.is_object() ? entry["origin"].text_or("") : "";
-    if (const T *original = imported.find(origin)) {
-      items.put(name, *original);
+    if (is_own(name, entry)) {
+      const T *original = imported.find(entry["origin"].text());
+      items.put(name, original != nullptr ? *original : T());
     }
   }
 }
@@ -183,15 +203,16 @@ ShotFile from_json(const Json &json, const Path &folder, const Progress &progres
   const rna::Reading reading{folder, [&](const std::string &path) { file.given.insert(path); }};
 
   rna::read_json(rna::ref(shot), Json::Object{{"sources", json["sources"]}}, reading);
-  reserve_own(shot.objects, json["objects"]);
-  reserve_own(shot.materials, json["materials"]);
+  reserve_own(shot.objects, json, "objects");
+  reserve_own(shot.materials, json, "materials");
   read_sources(file, progress);
-  start_copies(shot.objects, shot.imported.objects, json["objects"]);
-  start_copies(shot.materials, shot.imported.materials, json["materials"]);
+  start_own(shot.objects, shot.imported.objects, json["objects"]);
+  start_own(shot.materials, shot.imported.materials, json["materials"]);
   note_orphans(shot, json["objects"]);
 
   for (const auto &[key, value] : json.object()) {
-    if (!std::ranges::contains(std::array{"format", "version", "sources", "animation", "camera"}, key)) {
+    if (!std::ranges::contains(std::array{"format", "version", "sources", "replaced", "animation", "camera"},
+                               key)) {
       rna::read_json(rna::ref(shot), Json::Object{{key, value}}, reading);
     }
   }

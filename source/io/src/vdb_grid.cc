@@ -4,7 +4,10 @@
 
 #include "base/files.hh"
 
+#include <openvdb/io/Stream.h>
 #include <openvdb/openvdb.h>
+
+#include <fstream>
 
 namespace horopter::io {
 
@@ -48,27 +51,30 @@ VdbNotes read_vdb(const Path &path, const VdbVisitor &visitor)
   require_readable(path);
   openvdb::initialize();
   try {
-    openvdb::io::File file(path);
-    file.open(false);
+    // OpenVDB does not notice the end of a cut-off file unless its stream throws.
+    std::ifstream stream(path, std::ios::binary);
+    stream.exceptions(std::ios::failbit | std::ios::badbit);
+    openvdb::io::Stream file(stream, false);
     VdbNotes notes;
-    std::string chosen;
-    const openvdb::GridPtrVecPtr grids = file.readAllGridMetadata();
-    for (const openvdb::GridBase::Ptr &grid : *grids) {
-      notes.unused_grids.push_back(grid->getName());
-      if (grid->valueType() == "float" && (chosen.empty() || grid->getName() == "density")) {
-        chosen = grid->getName();
+    openvdb::FloatGrid::ConstPtr grid;
+    const openvdb::GridPtrVecPtr grids = file.getGrids();
+    for (const openvdb::GridBase::Ptr &candidate : *grids) {
+      notes.unused_grids.push_back(candidate->getName());
+      if (candidate->isType<openvdb::FloatGrid>() && (!grid || candidate->getName() == "density")) {
+        grid = openvdb::gridConstPtrCast<openvdb::FloatGrid>(candidate);
       }
     }
-    const auto grid =
-        openvdb::gridPtrCast<openvdb::FloatGrid>(file.hasGrid(chosen) ? file.readGrid(chosen) : nullptr);
     if (!grid) {
       throw Error("it holds no grid of densities");
     }
-    std::erase(notes.unused_grids, chosen);
+    std::erase(notes.unused_grids, grid->getName());
     const openvdb::Metadata::ConstPtr creator = (*file.getMetadata())["creator"];
     notes.creator = creator ? creator->str() : std::string();
     visit_grid(*grid, visitor);
     return notes;
+  }
+  catch (const std::ios::failure &) {
+    throw Error("cannot read {}: it is cut off", path);
   }
   catch (const std::exception &error) {
     throw Error("cannot read {}: {}", path, error.what());

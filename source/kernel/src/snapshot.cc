@@ -6,11 +6,11 @@
 
 #include <Imath/ImathBoxAlgo.h>
 
-#include "daylight.hh"
 #include "deform.hh"
 #include "hierarchy.hh"
 #include "motion.hh"
 #include "shapes.hh"
+#include "sky.hh"
 
 namespace horopter::kernel {
 
@@ -202,6 +202,8 @@ struct Evaluator::State {
     Path image;
     std::filesystem::file_time_type modified;
     dna::Daylight daylight;
+    float3 color{0.0f};
+    float gradient = 0.0f;
 
     bool operator==(const MapSource &) const = default;
   };
@@ -211,15 +213,19 @@ struct Evaluator::State {
   void add_world(const dna::World &world, tracer::Scene &to)
   {
     std::error_code missing;
-    const MapSource wanted{world.image, std::filesystem::last_write_time(world.image, missing),
-                           world.image.empty() ? world.daylight : dna::Daylight()};
+    const MapSource wanted =
+        !world.image.empty() ? MapSource{world.image, std::filesystem::last_write_time(world.image, missing)}
+        : world.daylight.enabled ? MapSource{.daylight = world.daylight}
+                                 : MapSource{.color = world.color, .gradient = world.gradient};
     if (wanted != map_source) {
-      if (world.image.empty()) {
-        map = world.daylight.enabled ? daylight_map(world.daylight) : nullptr;
-      }
-      else {
+      if (!wanted.image.empty()) {
         image::LightPicture picture = image::load_light(world.image);
         map = std::make_shared<const tracer::EnvironmentMap>(picture.size, std::move(picture.pixels));
+      }
+      else {
+        map = wanted.daylight.enabled  ? daylight_map(wanted.daylight)
+              : wanted.gradient > 0.0f ? gradient_map(wanted.color, wanted.gradient)
+                                       : nullptr;
       }
       map_source = wanted;
     }

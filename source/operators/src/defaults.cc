@@ -1,5 +1,6 @@
 #include "defaults.hh"
 
+#include "base/log.hh"
 #include "kernel/objects.hh"
 #include "kernel/properties.hh"
 #include "render/depth_survey.hh"
@@ -138,13 +139,20 @@ void give_default_light(dna::Shot &shot, const io::Given &given)
     return;
   }
   std::set<dna::ObjectType> types;
+  float strongest = 0.0f;
   for (const auto &[name, object] : shot.objects) {
+    strongest = std::max(strongest, object.type == dna::ObjectType::Light ? object.light.strength : 0.0f);
     types.insert(object.type);
   }
   if (!types.contains(dna::ObjectType::Light)) {
-    shot.world.color = float3(0.8f);
-    // Under an even sky a white cloud is as bright as the sky, and cannot be seen.
+    shot.world.color = float3(1.0f);
+    shot.world.gradient = given.contains("world.gradient") ? shot.world.gradient : 0.9f;
+    // Without a sun a white cloud is about as bright as the sky behind it.
     shot.world.daylight.enabled = types.contains(dna::ObjectType::Volume);
+  }
+  else if (strongest < 0.05f) {
+    warn("the scene has no sky and its lamps are very dim, so it may look black: set world.color or "
+         "world.image");
   }
 }
 

@@ -116,6 +116,11 @@ dna::Shot open_shot(const ShotInputs &inputs, render::Renderer &renderer, const 
   if (std::ranges::any_of(assignments, is_camera_type)) {
     settle_panoramas(shot, assigned);
   }
+  if (assigned.contains("world.color")) {
+    // The colour means a plain sky, also in a shot that was saved with the default one.
+    shot.world.gradient = assigned.contains("world.gradient") ? shot.world.gradient : 0.0f;
+    shot.world.daylight.enabled = shot.world.daylight.enabled && assigned.contains("world.daylight.enabled");
+  }
   given.insert_range(assigned);
   cover_keyframes(shot, given);
   if (!shot.world.image.empty()) {

@@ -126,19 +126,13 @@ void read_items(const Property &property, Items &items, const Json &json, const 
 void read_member(Ref value, const std::string &key, const Json &json, const Reading &reading,
                  const std::string &parent)
 {
-  const std::vector<Member> all = members(value);
-  const auto found =
-      std::ranges::find_if(all, [&](const Member &member) { return member.property.name == key; });
-  if (found == all.end()) {
+  const Property *found = value.type->find(key);
+  if (found == nullptr || !found->exists_in(value.data)) {
     throw Error("{}", unknown_member(value, parent, key));
   }
-  const Property &property = found->property;
+  const Property &property = *found;
   const std::string path = child_path(parent, key);
-  if (&property != value.type->find(key)) {
-    const auto holder = std::ranges::find(value.type->properties(), Kind::Variant, &Property::kind);
-    read_member(holder->field<Box>(value.data).edit(), key, json, reading, parent);
-  }
-  else if (property.kind == Kind::Struct) {
+  if (property.kind == Kind::Struct) {
     read_json({property.type, &property.field<char>(value.data)}, json, reading, path);
   }
   else if (property.kind == Kind::Collection) {
@@ -216,16 +210,26 @@ Json differences(ConstRef value, ConstRef baseline, const Path &folder)
 void read_json(Ref value, const Json &json, const Reading &reading, const std::string &path)
 {
   const Json::Object &keys = keys_of(json, path);
-  for (const Property &property : value.type->properties()) {
-    if (property.kind == Kind::Variant && !json[property.name] && variant_of(value).type == nullptr) {
-      throw Error("{} has no {}", path, property.name);
+  const Type *variant = nullptr;
+  if (const auto holder = std::ranges::find(value.type->properties(), Kind::Variant, &Property::kind);
+      holder != value.type->properties().end()) {
+    if (!json[holder->name]) {
+      throw Error("{} has no {}", path, holder->name);
     }
+    read_member(value, holder->name, json[holder->name], reading, path);
+    Box &box = holder->field<Box>(value.data);
+    variant = box.type();
+    Json::Object inner;
+    std::ranges::copy_if(keys, std::back_inserter(inner),
+                         [&](const auto &entry) { return variant->find(entry.first) != nullptr; });
+    read_json(box.edit(), inner, reading, path);
   }
   // What decides which other properties exist goes first, wherever it stands in the file.
   for (const bool deciding : {true, false}) {
     for (const auto &[key, member] : keys) {
-      const Property *known = value.type->find(key);
-      if (deciding == (known != nullptr && known->exists == nullptr && known->kind != Kind::Overrides)) {
+      const Property *own = value.type->find(key);
+      if (deciding == (own != nullptr && own->exists == nullptr) &&
+          (variant == nullptr || variant->find(key) == nullptr)) {
         read_member(value, key, member, reading, path);
       }
     }

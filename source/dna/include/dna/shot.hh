@@ -48,10 +48,12 @@ struct Daylight {
   bool operator==(const Daylight &) const = default;
 };
 
-/// The map comes from `image`, or else from `daylight`, when a frame is evaluated.
+/// The map comes from `image`, or else from `daylight` or `gradient`, when a frame is evaluated.
 struct World : tracer::World {
   Path image;
   Daylight daylight;
+  /// How much darker the plain colour is straight down than straight up.
+  float gradient = 0.0f;
 };
 
 /// A scene file that the shot takes objects and materials from.

@@ -1,6 +1,4 @@
-// A painter's sky, not a measured one: blue overhead, pale at the horizon, and warm around a low sun.
-
-#include "daylight.hh"
+#include "sky.hh"
 
 #include "kernel/objects.hh"
 
@@ -21,8 +19,28 @@ float3 sun_color(float elevation)
   return {1.0f, std::exp(-0.06f * air), std::exp(-0.16f * air)};
 }
 
+std::shared_ptr<const tracer::EnvironmentMap> paint_map(int2 size,
+                                                        const std::function<float3(const float3 &)> &radiance)
+{
+  auto map = std::make_shared<tracer::EnvironmentMap>(size);
+  for (int y = 0; y < size.y; y++) {
+    for (int x = 0; x < size.x; x++) {
+      map->pixels.push_back(radiance(direction_at(pi - 2.0f * pi * (float(x) + 0.5f) / float(size.x),
+                                                  0.5f * pi - pi * (float(y) + 0.5f) / float(size.y))));
+    }
+  }
+  return map;
+}
+
 } // namespace
 
+std::shared_ptr<const tracer::EnvironmentMap> gradient_map(const float3 &color, float gradient)
+{
+  return paint_map({256, 128},
+                   [&](const float3 &look) { return color * (1.0f - 0.5f * gradient * (1.0f - look.z)); });
+}
+
+// A painter's sky, not a measured one: blue overhead, pale at the horizon, and warm around a low sun.
 std::shared_ptr<const tracer::EnvironmentMap> daylight_map(const dna::Daylight &daylight)
 {
   const float3 sun = direction_at(radians(daylight.sun_azimuth), radians(daylight.sun_elevation));
@@ -31,18 +49,11 @@ std::shared_ptr<const tracer::EnvironmentMap> daylight_map(const dna::Daylight &
   const float3 horizon = float3(0.56f, 0.68f, 0.85f) * mix(float3(1.0f), tint, 0.6f);
   const float3 ground(0.16f, 0.18f, 0.21f);
 
-  auto map = std::make_shared<tracer::EnvironmentMap>();
-  map->size = {512, 256};
-  for (int y = 0; y < map->size.y; y++) {
-    for (int x = 0; x < map->size.x; x++) {
-      const float3 look = direction_at(pi - 2.0f * pi * (float(x) + 0.5f) / float(map->size.x),
-                                       0.5f * pi - pi * (float(y) + 0.5f) / float(map->size.y));
-      const float haze = std::exp(-5.0f * std::abs(look.z));
-      const float glow = 0.45f * std::exp(5.0f * (dot(look, sun) - 1.0f)) * (look.z > 0.0f ? 1.0f : haze);
-      map->pixels.push_back(mix(look.z > 0.0f ? zenith : ground, horizon, haze) + tint * glow);
-    }
-  }
-  return map;
+  return paint_map({512, 256}, [&](const float3 &look) {
+    const float haze = std::exp(-5.0f * std::abs(look.z));
+    const float glow = 0.45f * std::exp(5.0f * (dot(look, sun) - 1.0f)) * (look.z > 0.0f ? 1.0f : haze);
+    return mix(look.z > 0.0f ? zenith : ground, horizon, haze) + tint * glow;
+  });
 }
 
 tracer::Light daylight_sun(const dna::World &world)
