@@ -64,7 +64,8 @@ render::Request request_of(const Arguments &arguments)
 {
   return {.output = arguments.value("--output"),
           .frames = arguments.has("--frames") ? render::parse_frames(arguments.value("--frames"))
-                                              : std::vector<int>()};
+                                              : std::vector<int>(),
+          .resume = arguments.has("--resume")};
 }
 
 void report_files(const std::vector<Path> &files)

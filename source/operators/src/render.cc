@@ -20,8 +20,8 @@ std::vector<Path> render_shot(const dna::Shot &shot, const render::Request &requ
     }
     return picture;
   };
-  return render::write_frames(shot, render::destination_of(shot, request), render::clip_of(shot, request),
-                              make, progress);
+  const render::Target target = render::targets_of(shot, request).front();
+  return render::write_frames(shot, target.destination, target.clip, make, progress);
 }
 
 std::vector<Path> composite_shot(dna::Shot shot, const render::Request &request, bool resize,

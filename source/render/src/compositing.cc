@@ -81,7 +81,6 @@ private:
 struct Output {
   std::string node;
   compositor::FileRequest files;
-  image::Clip clip;
 };
 
 std::vector<Output> outputs_of(dna::Shot &shot, const Request &request, bool is_render)
@@ -104,6 +103,35 @@ std::vector<Output> outputs_of(dna::Shot &shot, const Request &request, bool is_
   return outputs;
 }
 
+Job job_for(const dna::Shot &shot, const std::vector<Output> &outputs, Renderer *renderer)
+{
+  return {shot, std::ranges::to<std::vector>(std::views::transform(outputs, &Output::node)), renderer};
+}
+
+/// One for each output. With `plates_decide`, a scene with no range takes the plates' frames.
+std::vector<Target> outline_targets(const dna::Shot &shot, const Request &request,
+                                    const std::vector<Output> &outputs, Job &job, bool plates_decide)
+{
+  image::Clip scene = clip_of(shot, {outputs[0].files.destination.output, request.frames});
+  if (request.frames.empty() && plates_decide && shot.scene.frame_end == dna::Scene().frame_end) {
+    scene.frames = job.outline(outputs[0].node, {}).frames;
+  }
+  std::vector<Target> targets;
+  std::set<Path> taken;
+  for (const auto &[node, files] : outputs) {
+    targets.push_back({files.destination, files.settings, job.outline(node, scene.frames)});
+    scene.inputs.append_range(targets.back().clip.inputs);
+    if (!taken.insert(std::filesystem::absolute(files.destination.output).lexically_normal()).second) {
+      throw NodeError(node, fmt::format("another output is written to {} too", files.destination.output));
+    }
+  }
+  for (Target &target : targets) {
+    target.clip.inputs = scene.inputs;
+  }
+  stamp_targets(shot, request, targets);
+  return targets;
+}
+
 } // namespace
 
 bool has_graph(const dna::Shot &shot)
@@ -122,36 +150,30 @@ image::Image composite_frame(const dna::Shot &shot, int frame, Renderer &rendere
   return job.make(frame, progress, show).front();
 }
 
+std::vector<Target> composite_targets(const dna::Shot &original, const Request &request)
+{
+  dna::Shot shot = original;
+  const std::vector<Output> outputs = outputs_of(shot, request, true);
+  Renderer unused;
+  Job job = job_for(shot, outputs, &unused);
+  return outline_targets(shot, request, outputs, job, false);
+}
+
 std::vector<Path> composite_frames(const dna::Shot &original, const Request &request, Renderer *renderer,
                                    const Progress &progress, const ShowPartial &show)
 {
   dna::Shot shot = original;
-  std::vector<Output> outputs = outputs_of(shot, request, renderer != nullptr);
-  Job job(shot, std::ranges::to<std::vector>(std::views::transform(outputs, &Output::node)), renderer);
-
-  image::Clip scene = clip_of(shot, {outputs[0].files.destination.output, request.frames});
-  if (request.frames.empty() && renderer == nullptr && shot.scene.frame_end == dna::Scene().frame_end) {
-    scene.frames = job.outline(outputs[0].node, {}).frames;
-  }
-  for (Output &output : outputs) {
-    output.clip = job.outline(output.node, scene.frames);
-    scene.inputs.append_range(output.clip.inputs);
+  const std::vector<Output> outputs = outputs_of(shot, request, renderer != nullptr);
+  Job job = job_for(shot, outputs, renderer);
+  const std::vector<Target> targets = outline_targets(shot, request, outputs, job, renderer == nullptr);
+  if (request.resume && targets[0].clip.frames.empty()) {
+    return {};
   }
 
   std::vector<std::unique_ptr<image::Delivery>> others;
-  std::set<Path> taken;
-  for (Output &output : outputs) {
-    output.clip.inputs = scene.inputs;
-    if (!taken.insert(std::filesystem::absolute(output.files.destination.output).lexically_normal()).second) {
-      throw NodeError(output.node,
-                      fmt::format("another output is written to {} too", output.files.destination.output));
-    }
-    if (&output != outputs.data()) {
-      others.push_back(
-          std::make_unique<image::Delivery>(output.files.destination, output.files.settings, output.clip));
-    }
+  for (const Target &target : targets | std::views::drop(1)) {
+    others.push_back(std::make_unique<image::Delivery>(target.destination, target.settings, target.clip));
   }
-
   const auto make = [&](int frame, const Progress &step) -> image::Frame {
     const std::vector<image::Image> pictures = job.make(frame, step, show);
     for (size_t index = 0; index < others.size(); index++) {
@@ -162,8 +184,8 @@ std::vector<Path> composite_frames(const dna::Shot &original, const Request &req
     }
     return pictures[0];
   };
-  shot.output = outputs[0].files.settings;
-  std::vector<Path> files = write_frames(shot, outputs[0].files.destination, outputs[0].clip, make, progress);
+  shot.output = targets[0].settings;
+  std::vector<Path> files = write_frames(shot, targets[0].destination, targets[0].clip, make, progress);
   for (const auto &delivery : others) {
     files.append_range(delivery->finish());
   }

@@ -100,6 +100,9 @@ image::Clip clip_of(const dna::Shot &shot, const Request &request)
 std::vector<Path> write_frames(const dna::Shot &shot, const image::Destination &destination,
                                const image::Clip &clip, const MakeFrame &make, const Progress &progress)
 {
+  if (clip.frames.empty()) {
+    return {};
+  }
   image::Delivery delivery(destination, shot.output, clip);
   const int count = int(clip.frames.size());
   for (int i = 0; i < count; i++) {

@@ -20,7 +20,8 @@ const Registration registration(
      .summary = "Path-trace, then composite if the shot has a graph",
      .example = "horopter render room.glb --set camera.lens=35 --frames 1-48 -o out/%V/room.####.exr",
      .inputs = shot_inputs_help,
-     .options = picture_options(),
+     .options = picture_options({{"--resume", "",
+                                  "Skip frames that were finished with the same settings and inputs"}}),
      .run = run});
 
 } // namespace

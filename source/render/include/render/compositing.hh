@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/frames.hh"
 #include "render/renderer.hh"
+#include "render/resume.hh"
 
 namespace horopter::render {
 
@@ -11,6 +11,9 @@ bool has_graph(const dna::Shot &shot);
 /// The picture of the Composite node, or the render itself if there is none.
 image::Image composite_frame(const dna::Shot &shot, int frame, Renderer &renderer,
                              const Progress &progress = {}, const ShowPartial &show = {});
+
+/// What composite_frames() writes for a render.
+std::vector<Target> composite_targets(const dna::Shot &shot, const Request &request);
 
 /// Writes the Composite node to the request's output and each File Output node to its own, and returns the
 /// files. Render Layers needs a `renderer`. With no frames asked for and no range in the scene, the plates

@@ -14,6 +14,8 @@ struct Request {
   Path output;
   /// None means the scene's range, or its first frame if the output has room for only one.
   std::vector<int> frames;
+  /// Whether to skip frames that were finished with the same settings and inputs.
+  bool resume = false;
 };
 
 /// The request's output or the shot's, and the camera's warp mesh. Throws a UsageError if there is no output.

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "render/frames.hh"
+
+// A still carries a stamp of all that made it, so a job can tell its own finished frames from any others.
+
+namespace horopter::render {
+
+/// One of the sets of files that a job writes.
+struct Target {
+  image::Destination destination;
+  image::OutputSettings settings;
+  image::Clip clip;
+};
+
+/// Gives each clip its stamp. If the request resumes, takes out the frames that all targets have.
+void stamp_targets(const dna::Shot &shot, const Request &request, std::vector<Target> &targets);
+
+/// What rendering the shot writes, stamped: the finished picture first, then any File Output nodes.
+std::vector<Target> targets_of(const dna::Shot &shot, const Request &request);
+
+/// The files of each frame. Throws if a target cannot be written.
+std::map<int, std::vector<Path>> files_of(const std::vector<Target> &targets);
+
+bool all_have_stamp(const std::vector<Path> &files, const std::string &stamp);
+
+} // namespace horopter::render
