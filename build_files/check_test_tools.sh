@@ -8,6 +8,12 @@ need_program() { PATH=/usr/bin:/bin:/usr/local/bin command -v "$1" >/dev/null ||
 need_file() { compgen -G "$1" >/dev/null || missing+=("$2"); }
 
 need_program Xvfb xvfb
+need_program blender blender
+need_program sbatch slurm-client
+need_file /usr/sbin/slurmctld slurmctld
+need_file /usr/sbin/slurmd slurmd
+need_file /usr/sbin/munged munge
+need_file /usr/lib/python3/dist-packages/numpy python3-numpy
 need_program exiftool libimage-exiftool-perl
 need_file '/usr/share/glvnd/egl_vendor.d/*mesa*.json' libegl-mesa0
 need_file '/usr/lib*/**/libGLX_mesa.so*' libglx-mesa0

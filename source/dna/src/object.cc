@@ -141,7 +141,8 @@ void describe(rna::Builder<Object> &type)
       .explain("Gives the object and its children stereo distances of their own");
   type.add("shape", &T::shape)
       .only_if(object_is<Shape>)
-      .one_of({{"cube"}, {"sphere"}, {"plane"}, {"cylinder"}, {"cone"}, {"torus"}})
+      .one_of(
+          {{"cube"}, {"sphere"}, {"plane"}, {"cylinder"}, {"cone"}, {"torus"}, {"ring", "", "A thin torus"}})
       .explain("A blocking shape, one metre across before scaling");
   type.add("material", &T::material)
       .only_if(object_is<Mesh, Shape, Volume>)

@@ -72,6 +72,9 @@ std::shared_ptr<const tracer::Mesh> make_mesh(dna::Shape shape)
     case dna::Shape::Torus:
       add_lathed(*mesh, arc({0.4f, 0.0f}, 0.1f, 1.0f));
       break;
+    case dna::Shape::Ring:
+      add_lathed(*mesh, arc({0.48f, 0.0f}, 0.02f, 1.0f));
+      break;
     case dna::Shape::Cone:
       add_lathed(*mesh, straight({0.0f, -0.5f}, {0.5f, -0.5f}));
       add_lathed(*mesh, straight({0.5f, -0.5f}, {0.0f, 0.5f}));
@@ -90,7 +93,7 @@ std::shared_ptr<const tracer::Mesh> make_mesh(dna::Shape shape)
 const dna::MeshPart &shape_mesh(dna::Shape shape)
 {
   static const auto parts = [] {
-    std::array<dna::MeshPart, size_t(dna::Shape::Torus) + 1> made;
+    std::array<dna::MeshPart, size_t(dna::Shape::Ring) + 1> made;
     for (size_t i = 0; i < made.size(); i++) {
       made[i].mesh = make_mesh(dna::Shape(i));
       for (const float3 &position : made[i].mesh->positions) {

@@ -26,7 +26,7 @@ struct Camera : optics::Camera {
 enum class ObjectType { Empty, Mesh, Shape, Camera, Light, Volume };
 
 /// Each is one metre across and centred on the object. A plane faces +Z.
-enum class Shape { Cube, Sphere, Plane, Cylinder, Cone, Torus };
+enum class Shape { Cube, Sphere, Plane, Cylinder, Cone, Torus, Ring };
 
 struct Object {
   ObjectType type = ObjectType::Empty;

@@ -1,0 +1,94 @@
+#include "shots.hh"
+
+namespace horopter::test {
+
+namespace {
+
+struct Blender : InFolder {
+  void SetUp() override
+  {
+    if (run({"sh", "-c", "command -v blender"}).status != 0) {
+      GTEST_SKIP() << "needs Blender";
+    }
+  }
+
+  void blender(const std::string &task) const
+  {
+    const Outcome outcome =
+        run(words("blender --background --factory-startup -noaudio --python-exit-code 1 --python",
+                  {std::filesystem::absolute("tests/cli/blender_scenes.py"), "--", task, horopter_program()}),
+            folder.path());
+    if (outcome.status != 0) {
+      throw Error("Blender failed: {}{}", outcome.out, outcome.err);
+    }
+  }
+
+  void expect_markers_agree(const std::string &input, const std::string &cycles) const
+  {
+    horopter("render --frames 4 --set render.denoise=false --set render.adaptive_threshold=0 -o ours.exr",
+             {input});
+    const image::Image ours = picture("ours.exr");
+    const image::Image theirs =
+        image::Source({folder / (cycles + "_L.exr"), folder / (cycles + "_R.exr")}).image(1);
+    for (const image::Eye eye : image::both_eyes) {
+      for (int channel = 0; channel < 3; channel++) {
+        EXPECT_LT(
+            (centroid(ours.eye(eye).color, channel) - centroid(theirs.eye(eye).color, channel)).length(),
+            0.1f)
+            << input << ", " << name(eye) << " eye, marker " << channel;
+      }
+    }
+  }
+};
+
+TEST_F(Blender, ARigGoesThereAndBackWithinATenthOfAPixel)
+{
+  blender("markers");
+  horopter("save -o plain.hshot", {"scene é.blend"});
+  EXPECT_FALSE(std::filesystem::exists(folder / "trap")) << "the file's script ran";
+  const rna::Json shot = rna::Json::parse(read_file(folder / "plain.hshot"));
+  EXPECT_EQ(shot["scene"]["frame_start"].integer(), 2);
+  EXPECT_EQ(shot["scene"]["frame_end"].integer(), 9);
+  EXPECT_EQ(shot["scene"]["fps"].integer(), 30);
+  expect_markers_agree("plain.hshot", "cycles");
+
+  horopter("save plain.hshot -o rig.hshot --set camera.stereo.convergence_distance=8 --set "
+           "camera.stereo.pivot=center "
+           "--set camera.stereo.interocular_distance=0.3 --set camera.stereo.interocular_distance@2=0.4 "
+           "--set camera.stereo.interocular_distance@9=0.1");
+  blender("round_trip");
+  expect_markers_agree("rig.hshot", "returned");
+  expect_markers_agree("sent.glb", "returned");
+}
+
+TEST_F(Blender, LightsSkyAndFogAreAsBrightAsInCycles)
+{
+  blender("lights");
+  horopter("render lights.blend --set scene.stereo.enabled=false --set render.denoise=false --set "
+           "render.samples=16 -o ours.exr");
+  const auto totals = [&](const char *name) {
+    const image::Image image = picture(name);
+    float3 sum(0.0f);
+    for (const auto pixel : std::views::chunk(image.views()[0].color.samples(), 4)) {
+      sum += float3(pixel[0], pixel[1], pixel[2]);
+    }
+    return sum;
+  };
+  const float3 ratio = totals("ours.exr") / totals("cycles.exr");
+  EXPECT_TRUE(ratio.equalWithAbsError(float3(1.0f), 0.03f)) << ratio;
+}
+
+TEST_F(Blender, AFileThatItCannotReadIsNamed)
+{
+  write_file(folder / "junk.blend", "junk");
+  const Outcome junk = attempt("info junk.blend");
+  EXPECT_EQ(junk.status, 1);
+  EXPECT_TRUE(junk.err.contains("junk.blend: Blender could not read it")) << junk.err;
+  const Outcome without =
+      run({"env", "HOROPTER_BLENDER=./none", horopter_program(), "info", "junk.blend"}, folder.path());
+  EXPECT_TRUE(without.err.contains("Blender 3.4 or later")) << without.err;
+}
+
+} // namespace
+
+} // namespace horopter::test

@@ -1,0 +1,213 @@
+#include <csignal>
+
+#include "shots.hh"
+
+namespace horopter::test {
+
+namespace {
+
+using image::Eye;
+
+struct Render : InFolder {
+  Render()
+  {
+    write_shot("ball.hshot", rolling_ball);
+    // A red card 2 m away, and a green one on a black wall 20 m away.
+    write_shot("cards.hshot", R"(
+        "render": {"resolution": [320, 90], "samples": 16, "denoise": false, "adaptive_threshold": 0},
+        "camera": {"location": [0, 0, 0], "rotation": [0, 0, 0], "lens": 36}, "world": {"color": [0, 0, 0]},
+        "materials": {"Red": {"surface": "unlit", "base_color": [1, 0, 0]}, "Green": {"surface": "unlit", "base_color": [0, 1, 0]},
+                      "Blue": {"surface": "unlit", "base_color": [0, 0, 1]}},
+        "objects": {"Near": {"type": "shape", "shape": "plane", "material": "Red", "location": [-0.4, 0, -2], "scale": [0.2, 0.2, 1]},
+                    "Far": {"type": "shape", "shape": "plane", "material": "Green", "location": [4, 0, -19.99], "scale": [2, 2, 1]},
+                    "Wall": {"type": "shape", "shape": "plane", "material": "Blue", "location": [0, 0, -20], "scale": [99, 99, 1]}})");
+    write_file(folder / "speck.obj",
+               "v 0 0 0\nv 0.001 0 0\nv 0 0.001 0\nv 0 0 0.001\nf 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n");
+  }
+
+  void expect_refusal(int status, const std::string &line, const std::string &cause) const
+  {
+    const std::vector<std::string> before = folder.files();
+    const Outcome outcome = attempt(line);
+    EXPECT_EQ(outcome.status, status) << line;
+    EXPECT_TRUE(outcome.err.contains(cause)) << line << " gave " << outcome.err;
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_EQ(folder.files(), before) << line;
+  }
+};
+
+TEST_F(Render, TheDefaultRigFillsATelevisionsBudget)
+{
+  horopter("render cards.hshot -o out/%V/cards.####.exr");
+  const image::Image pair = picture("out/%V/cards.####.exr");
+  const auto parallax = [&](int channel) {
+    return centroid(pair.eye(Eye::Right).color, channel) - centroid(pair.eye(Eye::Left).color, channel);
+  };
+  EXPECT_NEAR(parallax(0).x, -3.2f, 0.05f);
+  EXPECT_NEAR(parallax(1).x, 6.4f, 0.05f);
+  EXPECT_NEAR(parallax(0).y, 0.0f, 0.05f);
+}
+
+TEST_F(Render, WithOneStereoDistanceTheOtherIsTheUsualOne)
+{
+  EXPECT_EQ(info("cards.hshot --set camera.stereo.convergence_distance=5")["camera"]["stereo"]
+                                                                          ["interocular_distance"]
+                                                                              .number(),
+            0.065);
+  EXPECT_EQ(info("cards.hshot --set camera.stereo.interocular_distance=0.01")["camera"]["stereo"]
+                                                                             ["convergence_distance"]
+                                                                                 .number(),
+            1.95);
+}
+
+TEST_F(Render, APanoramaConvergesOnlyWhenAsked)
+{
+  horopter("save cards.hshot -o saved.hshot");
+  const auto mode = [&](const std::string &line) {
+    return info(line + " --set camera.type=fisheye")["camera"]["stereo"]["convergence_mode"].text();
+  };
+  EXPECT_EQ(mode("cards.hshot"), "parallel");
+  EXPECT_EQ(mode("saved.hshot"), "parallel");
+  EXPECT_EQ(mode("saved.hshot --set camera.stereo.convergence_distance=3"), "offaxis");
+  EXPECT_EQ(mode("cards.hshot --set camera.stereo.convergence_mode=offaxis"), "offaxis");
+}
+
+TEST_F(Render, AMillimetreSceneGetsACameraASkyAndARig)
+{
+  horopter("render speck.obj --size 96x96 --set render.samples=4 --set render.denoise=false --set "
+           "render.transparent_background=true -o speck.exr");
+  const image::Image pair = picture("speck.exr");
+  const image::Pixels &left = pair.eye(Eye::Left).color;
+  const float2 middle = centroid(left, 3);
+  const float *color = left.at(int(middle.x), int(middle.y));
+  EXPECT_EQ(color[3], 1.0f);
+  EXPECT_GT(color[0], 0.1f);
+  EXPECT_EQ(color[0], color[2]);
+  for (int i = 0; i < 96; i++) {
+    EXPECT_EQ(left.at(i, 0)[3] + left.at(i, 95)[3] + left.at(0, i)[3] + left.at(95, i)[3], 0.0f);
+  }
+  const float parallax = centroid(pair.eye(Eye::Right).color, 3).x - middle.x;
+  EXPECT_TRUE(parallax > -0.01f * 96 && parallax < 0.02f * 96 && parallax != 0.0f) << parallax;
+}
+
+TEST_F(Render, ALampOrAColourLeavesOutTheDefaultSky)
+{
+  EXPECT_EQ(info("ball.hshot")["world"]["color"].dump(), "[0, 0, 0]");
+  horopter("save speck.obj -o speck.hshot");
+  horopter(
+      "render speck.hshot --size 8x8 --set render.denoise=false --set world.color=0.5,0.25,1 -o sky.exr");
+  EXPECT_EQ(picture("sky.exr").eye(Eye::Left).color.at(0, 0)[1], 0.25f);
+}
+
+TEST_F(Render, EachEyeGoesWhereItIsAskedFor)
+{
+  horopter("render ball.hshot -o pair.exr");
+  horopter("render ball.hshot --set render.output=a/one.exr --set render.output_right=b/two.exr");
+  EXPECT_TRUE(
+      same_pixels(image::Source({folder / "a/one.exr", folder / "b/two.exr"}).image(1), picture("pair.exr")));
+  horopter("render ball.hshot --set scene.stereo.eye=right --frames 2-4:2 -o c/%v.##.png");
+  horopter("render ball.hshot --set scene.stereo.enabled=false -o d/mono.jpg");
+  horopter("render ball.hshot --to anaglyph -o e/#.tif");
+  std::vector<std::string> files = folder.files();
+  std::erase_if(files, [](const std::string &name) { return !name.contains('/'); });
+  EXPECT_EQ(files,
+            words("a/one.exr b/two.exr c/r.02.png c/r.04.png d/mono.jpg e/1.tif e/2.tif e/3.tif e/4.tif"));
+}
+
+TEST_F(Render, TheFloatingWindowMasksAFractionOfAPixel)
+{
+  // 320 px * 0.06 m * (1/2 - 1/3) is 3.2 px.
+  horopter("render cards.hshot -o window.exr --set camera.stereo.interocular_distance=0.06 --set "
+           "camera.stereo.convergence_distance=3 "
+           "--set camera.stereo.floating_window_mode=left --set camera.stereo.floating_window_distance=2");
+  const image::Image pair = picture("window.exr");
+  float hidden = 0.0f;
+  for (int x = 0; x < 8; x++) {
+    hidden += 1.0f - pair.eye(Eye::Left).color.at(x, 5)[2];
+  }
+  EXPECT_NEAR(hidden, 3.2f, 0.01f);
+  EXPECT_EQ(pair.eye(Eye::Right).color.at(0, 5)[2], 1.0f);
+}
+
+TEST_F(Render, ASavedShotGivesTheSamePixelsAtAnyThreadCount)
+{
+  horopter("render ball.hshot speck.obj --set camera.lens@1=30 --set camera.lens@4=40 --frames 3 --threads 1 "
+           "-o direct.exr");
+  horopter("save ball.hshot speck.obj --set camera.lens@1=30 --set camera.lens@4=40 -o shots/saved.hshot");
+  horopter("render shots/saved.hshot --frames 3 --threads 3 -o saved.exr");
+  EXPECT_TRUE(same_pixels(picture("direct.exr"), picture("saved.exr")));
+}
+
+TEST_F(Render, MistakesAreRefusedBeforeAnyRendering)
+{
+  const std::string endless = "render ball.hshot --size 2000x2000 --set render.samples=100000 ";
+  expect_refusal(2, "rendr ball.hshot", "'render'");
+  expect_refusal(2, "render", "inputs");
+  expect_refusal(2, endless + "--sample 3", "--sample");
+  expect_refusal(2, endless + "--frames 1", "-o");
+  expect_refusal(2, endless + "-o a.png --set camera.lense=3", "camera.lens");
+  expect_refusal(2, endless + "-o a.png --to anaglif", "'anaglyph'");
+  expect_refusal(2, endless + "-o #.png --frames 5-1", "1-48");
+  expect_refusal(2, endless + "-o a.png --frames 1-2", "a.png");
+  expect_refusal(2, "save ball.hshot -o speck.obj", ".hshot");
+  expect_refusal(1, endless + "gone.glb -o a.png", "gone.glb");
+  expect_refusal(1, endless + "-o a.png --set world.image=gone.hdr", "gone.hdr");
+  expect_refusal(1, endless + "-o speck.obj/a.png", "speck.obj");
+}
+
+TEST_F(Render, CtrlCStopsItAndLeavesNoFile)
+{
+  const std::vector<std::string> before = folder.files();
+  std::vector<std::string> command = words("render ball.hshot --size 400x400 --set render.samples=100000 "
+                                           "--set render.adaptive_threshold=0 -o a.exr");
+  command.insert(command.begin(), horopter_program());
+  Process process(command, folder.path());
+  for (int tries = 0; tries < 600 && !process.err_so_far().contains('%'); tries++) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  process.signal(SIGINT);
+  const Outcome outcome = process.wait();
+  EXPECT_EQ(outcome.status, 130);
+  EXPECT_TRUE(outcome.err.contains("Frame 1") && outcome.err.contains("cancelled")) << outcome.err;
+  EXPECT_EQ(folder.files(), before);
+}
+
+TEST_F(Render, ResumingTrustsOnlyFramesOfTheSameSettingsAndInputs)
+{
+  const auto resume = [&](const std::string &more) {
+    return horopter("render ball.hshot speck.obj --resume -o %V/#.png --frames " + more).err;
+  };
+  horopter("render ball.hshot speck.obj -o %V/#.png --frames 1-3");
+  std::filesystem::remove(folder / "right/2.png");
+  const auto made = std::filesystem::last_write_time(folder / "left/1.png");
+  EXPECT_TRUE(resume("1-4").contains("2 of 4 frames"));
+  EXPECT_TRUE(resume("1-4").contains("4 of 4 frames"));
+  EXPECT_TRUE(std::filesystem::last_write_time(folder / "left/1.png") == made);
+  EXPECT_TRUE(resume("1 --set render.seed=1").contains("0 of 1 frames"));
+  EXPECT_TRUE(resume("2 --set objects.Ball.location@2=0,0,1").contains("0 of 1 frames"));
+  write_file(folder / "speck.obj", read_file(folder / "speck.obj") + "\n");
+  EXPECT_TRUE(resume("3").contains("0 of 1 frames"));
+  horopter("render ball.hshot -o one.exr --frames 1");
+  EXPECT_TRUE(horopter("render ball.hshot -o one.exr --frames 2 --resume").err.contains("0 of 1 frames"));
+}
+
+TEST_F(Render, TheDemoShotsRender)
+{
+  for (const char *shot : {"release/demo/demo.hshot", "release/demo/light_shafts.hshot"}) {
+    const Outcome outcome = horopter(
+        "render --frames 1 --size 48x27 --set render.samples=2 --set render.denoise=false -o demo.exr",
+        {std::filesystem::absolute(shot)});
+    EXPECT_FALSE(outcome.err.contains("warning")) << outcome.err;
+    EXPECT_NEAR(centroid(picture("demo.exr").eye(Eye::Left).color, 1).x, 24.0f, 12.0f);
+  }
+}
+
+TEST_F(Render, ThePropertyReferenceIsCurrent)
+{
+  EXPECT_TRUE(horopter("info --properties").out == read_file("doc/properties.md"))
+      << "run: build/bin/horopter info --properties > doc/properties.md";
+}
+
+} // namespace
+
+} // namespace horopter::test
