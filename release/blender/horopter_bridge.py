@@ -247,29 +247,28 @@ def pose_values(matrix, before):
     return {"location": list(location), "rotation": degrees(angles), "scale": list(scale)}
 
 
-def object_values(scene, obj, before, notes):
+def object_values(scene, obj, parent, before, notes):
     if obj.type == "CAMERA":
         return {"type": "camera"} | pose_values(obj.matrix_world, before) | camera_values(scene, obj, notes)
     if obj.type == "LIGHT":
         return ({"type": "light", "visible": not obj.hide_render}
                 | pose_values(obj.matrix_world, before) | light_values(obj.data))
-    parent = obj.parent.matrix_world.inverted_safe() if obj.parent else None
-    return pose_values(parent @ obj.matrix_world if parent else obj.matrix_world, before)
+    return pose_values(parent.matrix_world.inverted_safe() @ obj.matrix_world if parent else obj.matrix_world, before)
 
 
-def sample_objects(scene, objects, notes):
+def sample_objects(scene, parents, notes):
     """Each object's values on each frame, so that constraints and drivers count. One frame if nothing can move."""
     can_move = any(obj.animation_data or obj.constraints or obj.rigid_body
                    or (obj.type in ("CAMERA", "LIGHT") and obj.data.animation_data) for obj in scene.objects)
     # One frame beyond each end, for the shutter.
     frames = range(scene.frame_start - 1, scene.frame_end + 2) if can_move else [scene.frame_current]
-    samples = {obj.name: [] for obj in objects}
+    samples = {obj.name: [] for obj in parents}
     current = scene.frame_current
     for frame in frames:
         scene.frame_set(frame)
-        for obj in objects:
+        for obj, parent in parents.items():
             history = samples[obj.name]
-            history.append(object_values(scene, obj, history[-1] if history else None, notes))
+            history.append(object_values(scene, obj, parent, history[-1] if history else None, notes))
     scene.frame_set(current)
     return frames, samples
 
@@ -315,19 +314,38 @@ def make_way(gltf, names):
             holder[key] = [index for index in holder[key] if index not in dropped]
 
 
+def rendered_objects(layer):
+    if layer.exclude or layer.collection.hide_render:
+        return set()
+    return set(layer.collection.objects).union(*map(rendered_objects, layer.children))
+
+
+def exported_parents(scene, gltf):
+    """From each object that is a glTF node to its parent there, or None. Those on bones are left to glTF."""
+    nodes = gltf.get("nodes", [])
+    joints = {index for skin in gltf.get("skins", []) for index in skin["joints"]}
+    objects = {obj.name: obj for obj in scene.objects if obj.type not in ("CAMERA", "LIGHT")}
+    found = {index: objects[node["name"]] for index, node in enumerate(nodes)
+             if index not in joints and node.get("name") in objects}
+    parents = {child: index for index, node in enumerate(nodes) for child in node.get("children", [])}
+    return {obj: found.get(parents.get(index)) for index, obj in found.items()
+            if index not in parents or parents[index] in found}
+
+
 def horopter_extras(scene, gltf):
     notes = set()
-    exported = {node.get("name") for node in gltf.get("nodes", [])}
-    own = [obj for obj in scene.objects if obj.type == "CAMERA"
-           or obj.type == "LIGHT" and (obj.name in exported or obj.animation_data)]
-    carried = [obj for obj in scene.objects if obj.name in exported and obj.type not in ("CAMERA", "LIGHT")
-               and (not obj.parent or obj.parent_type == "OBJECT" and obj.parent.name in exported)]
+    shown = rendered_objects(bpy.context.view_layer.layer_collection)
+    own = [obj for obj in scene.objects if obj.type == "CAMERA" or obj.type == "LIGHT" and obj in shown]
+    carried = exported_parents(scene, gltf)
+    if any(item.is_instance and item.object.type == "LIGHT"
+           for item in bpy.context.evaluated_depsgraph_get().object_instances):
+        notes.add("lights inside instanced collections are left out")
     for obj in scene.objects:
         if obj.type in ("VOLUME", "GPENCIL", "CURVES", "POINTCLOUD") and not obj.hide_render:
             notes.add(f"the {obj.type.lower()} object '{obj.name}' is left out")
     make_way(gltf, {obj.name for obj in own})
 
-    frames, samples = sample_objects(scene, own + carried, notes)
+    frames, samples = sample_objects(scene, dict.fromkeys(own) | carried, notes)
     animation = {f"objects.{name}.{path}": keys for name, history in samples.items()
                  for path in history[0] if (keys := keyframes(frames, history, path))}
     materials = {}

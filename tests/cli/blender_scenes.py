@@ -46,6 +46,8 @@ def markers(_):
         bpy.ops.mesh.primitive_uv_sphere_add(radius=0.04 * (place[1] + 5), location=place)
         bpy.context.object.data.materials.append(glowing("Marker", color))
     ball, camera = bpy.context.object, scene.camera
+    bpy.data.objects["Sphere"].parent = camera
+    bpy.data.objects["Sphere"].location = (-0.6, 0.3, -4)
     camera.constraints.new("TRACK_TO").target = bpy.data.objects["Sphere.001"]
     camera.data.sensor_fit, camera.data.shift_x, camera.data.stereo.pivot = "VERTICAL", 0.05, "LEFT"
     for frame in (2, 9):

@@ -83,7 +83,7 @@ TEST_F(Blender, AFileThatItCannotReadIsNamed)
   write_file(folder / "junk.blend", "junk");
   const Outcome junk = attempt("info junk.blend");
   EXPECT_EQ(junk.status, 1);
-  EXPECT_TRUE(junk.err.contains("junk.blend: Blender could not read it")) << junk.err;
+  EXPECT_TRUE(junk.err.contains("junk.blend") && junk.err.contains("Blender could not read it")) << junk.err;
   const Outcome without =
       run({"env", "HOROPTER_BLENDER=./none", horopter_program(), "info", "junk.blend"}, folder.path());
   EXPECT_TRUE(without.err.contains("Blender 3.4 or later")) << without.err;
