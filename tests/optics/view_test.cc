@@ -131,7 +131,8 @@ TEST(Projection, FisheyesFollowTheDomeTable)
   };
   for (const Row &row : rows) {
     const Projection projection({.type = row.type, .dome = {row.angle, row.tilt}}, {row.size});
-    EXPECT_LT(length(projection.direction(row.position).value() - normalize(row.direction)), 2e-6f) << row.position;
+    EXPECT_LT(length(projection.direction(row.position).value() - normalize(row.direction)), 2e-6f)
+        << row.position;
   }
 }
 
@@ -145,7 +146,8 @@ TEST(Projection, AFisheyeIsRoundInAWideFrame)
 
 float2 parallax_of(const Camera &camera, const Raster &raster, const float4x4 &pose, const float3 &point)
 {
-  return *View(camera, raster, pose, Eye::Right).project(point) - *View(camera, raster, pose, Eye::Left).project(point);
+  return *View(camera, raster, pose, Eye::Right).project(point) -
+         *View(camera, raster, pose, Eye::Left).project(point);
 }
 
 TEST(Stereo, OffAxisParallaxIsLevelAndFollowsTheFormula)
@@ -155,7 +157,8 @@ TEST(Stereo, OffAxisParallaxIsLevelAndFollowsTheFormula)
     camera.stereo.convergence_mode = ConvergenceMode::OffAxis;
     const Raster raster = *rc::gen::element(0, 1) ? wide : Raster{{180, 320}};
     const float depth = *rc::gen::element(camera.stereo.convergence_distance, between(0.5f, 90));
-    const float2 parallax = parallax_of(camera, raster, {}, float3(between(-0.5f, 0.5f), between(-0.5f, 0.5f), -1) * depth);
+    const float2 parallax =
+        parallax_of(camera, raster, {}, float3(between(-0.5f, 0.5f), between(-0.5f, 0.5f), -1) * depth);
     RC_ASSERT(std::abs(parallax.y) < 1e-3f);
     RC_ASSERT(std::abs(parallax.x - parallax_at(camera, raster, depth)) < 1e-3f);
     RC_ASSERT(depth != camera.stereo.convergence_distance || std::abs(parallax.x) < 1e-3f);
@@ -164,11 +167,12 @@ TEST(Stereo, OffAxisParallaxIsLevelAndFollowsTheFormula)
 
 TEST(Stereo, PanoramasAndOverheadDomesHaveOneParallaxAllRound)
 {
-  Camera camera{.type = CameraType::Equirectangular, .stereo = {.convergence_mode = ConvergenceMode::Parallel}};
+  Camera camera{.type = CameraType::Equirectangular,
+                .stereo = {.convergence_mode = ConvergenceMode::Parallel}};
   const float angle = 2.0f * std::asin(0.5f * camera.stereo.interocular_distance / 2.0f);
   const float4x4 level = float4x4().rotate(float3(0.5f * pi, 0, 0.3f));
   const float4x4 overhead = float4x4().rotate(float3(pi, 0, 0));
-  for (const float3 marker : {float3(2, 0, 0), float3(0, 2, 0), float3(-2, 0, 0), float3(0, -2, 0)}) {
+  for (const float3 &marker : {float3(2, 0, 0), float3(0, 2, 0), float3(-2, 0, 0), float3(0, -2, 0)}) {
     camera.type = CameraType::Equirectangular;
     const float2 parallax = parallax_of(camera, {{720, 360}}, level, marker);
     EXPECT_NEAR(parallax.x, -2.0f * degrees(angle), 1e-2);
@@ -176,7 +180,8 @@ TEST(Stereo, PanoramasAndOverheadDomesHaveOneParallaxAllRound)
 
     camera.type = CameraType::Fisheye;
     camera.dome.angle = 200.0f;
-    const float2 outward = (*View(camera, {{400, 400}}, overhead, {}).project(marker) - float2(200)).normalized();
+    const float2 outward =
+        (*View(camera, {{400, 400}}, overhead, {}).project(marker) - float2(200)).normalized();
     const float2 on_dome = parallax_of(camera, {{400, 400}}, overhead, marker);
     EXPECT_NEAR(on_dome.dot(outward), 0.0f, 1e-2);
     EXPECT_NEAR(on_dome.cross(outward), -180.0f * angle, 1e-2);
@@ -188,10 +193,13 @@ TEST(FloatingWindow, MasksOneEdgeOfOneEyeByAFractionOfAPixel)
   Camera camera{.lens = 36.0f, .stereo = {0.06f, 3.0f}};
   camera.stereo.floating_window_distance = 2.0f;
   for (const Eye eye : both_eyes) {
-    camera.stereo.floating_window_mode = eye == Eye::Left ? FloatingWindowMode::Left : FloatingWindowMode::Right;
+    camera.stereo.floating_window_mode =
+        eye == Eye::Left ? FloatingWindowMode::Left : FloatingWindowMode::Right;
     EXPECT_TRUE(window_mask(camera, wide, other(eye)).is_empty());
     const WindowMask mask = window_mask(camera, wide, eye);
-    const auto shown = [&](int inward) { return mask.visibility({eye == Eye::Left ? inward : 319 - inward, 7}, wide.size); };
+    const auto shown = [&](int inward) {
+      return mask.visibility({eye == Eye::Left ? inward : 319 - inward, 7}, wide.size);
+    };
     EXPECT_EQ(shown(2), 0.0f);
     EXPECT_NEAR(shown(3), 0.8f, 1e-4);
     EXPECT_EQ(shown(4), 1.0f);

@@ -43,10 +43,14 @@ TEST(WhiteFurnace, WhiteMaterialsVanish)
       {"velvet", {.base_color = white, .sheen_color = white, .sheen_roughness = 0.5f}},
       {"ghost", {.base_color = white, .alpha = 0.4f, .alpha_mode = AlphaMode::Blend}},
   };
+  // Flat faces, because smooth normals send a little light into the surface, where it is lost.
+  auto ball = std::make_shared<Mesh>(*sphere_mesh());
+  ball->normals.clear();
   for (const auto &[name, material] : materials) {
     Scene scene{.world = {.color = white}};
-    add(scene, sphere_mesh(), material);
-    for (const Picture &eye : render(scene, plain_job({16, 16}, 128, 5.0f, 100.0f))) {
+    add(scene, ball, material);
+    for (const Picture &eye :
+         render(scene, plain_job({16, 16}, material.transmission > 0.0f ? 256 : 32, 5.0f, 100.0f))) {
       EXPECT_TRUE(is_near(mean(eye), white, 0.01f)) << name;
     }
   }
@@ -79,13 +83,19 @@ TEST(Lights, EachKindGivesItsIrradiance)
 {
   const float4x4 above = pose({1.5f, 0, 2});
   const float cosine = 0.8f;
-  const float fade = square((cosine - std::cos(radians(50.0f))) / (std::cos(radians(20.0f)) - std::cos(radians(50.0f))));
+  const float fade =
+      square((cosine - std::cos(radians(50.0f))) / (std::cos(radians(20.0f)) - std::cos(radians(50.0f))));
   // Four times the form factor of a unit square's corner from one unit away.
   const float panel = 4.0f * std::atan(std::sqrt(0.5f)) * std::sqrt(0.5f);
   const std::pair<Light, float> lights[] = {
       {{.strength = 10.0f, .poses = {above}}, 10.0f * cosine / 6.25f},
       {{.strength = 10.0f, .radius = 1.0f, .poses = {above}}, 10.0f * cosine / 6.25f},
-      {{.type = LightType::Spot, .strength = 10.0f, .inner_angle = 20.0f, .outer_angle = 50.0f, .poses = {above}}, fade * 10.0f * cosine / 6.25f},
+      {{.type = LightType::Spot,
+        .strength = 10.0f,
+        .inner_angle = 20.0f,
+        .outer_angle = 50.0f,
+        .poses = {above}},
+       fade * 10.0f * cosine / 6.25f},
       {{.type = LightType::Sun, .strength = 3.0f, .poses = {pose(float3(0), white, {60, 0, 0})}}, 1.5f},
       {{.type = LightType::Sun, .strength = 3.0f, .angle = 40.0f}, 3.0f},
       {{.type = LightType::Area, .strength = 4.0f, .size = {2, 2}, .poses = {pose({0, 0, 1})}}, panel},
@@ -133,7 +143,8 @@ TEST(Lights, TheMapFacesPlusXAndLightsByItsIntegral)
 
   add(scene, square_mesh(), matte(white), pose(float3(0), float3(100.0f)));
   const float from_zenith = 20.5f * pi / 128;
-  const float expected = 2.0f * 5000.0f * square(pi / 128) * std::sin(from_zenith) * std::cos(from_zenith) / pi;
+  const float expected =
+      2.0f * 5000.0f * square(pi / 128) * std::sin(from_zenith) * std::cos(from_zenith) / pi;
   EXPECT_NEAR(on_axis(scene).z, expected, 0.01f * expected);
 }
 
@@ -141,14 +152,17 @@ TEST(Lights, ShadowsPassThroughPanesAndBlendsButNotSolids)
 {
   const auto lit_through = [](const Material &material) {
     Scene scene = floor_of(matte(white));
-    scene.lights = {{.type = LightType::Sun, .strength = pi / std::cos(0.3f), .poses = {pose(float3(0), white, {degrees(0.3f), 0, 0})}}};
+    scene.lights = {{.type = LightType::Sun,
+                     .strength = pi / std::cos(0.3f),
+                     .poses = {pose(float3(0), white, {degrees(0.3f), 0, 0})}}};
     add(scene, square_mesh(), material, pose({0, -20.0f * std::tan(0.3f), 20}, white, {degrees(0.3f), 0, 0}));
     return on_axis(scene, 16, 0);
   };
   EXPECT_TRUE(is_near(lit_through(matte(white)), float3(0.0f), 1e-4f));
   EXPECT_TRUE(is_near(lit_through({.alpha = 0.3f, .alpha_mode = AlphaMode::Blend}), float3(0.7f), 1e-4f));
   EXPECT_TRUE(is_near(lit_through({.alpha = 0.3f, .alpha_mode = AlphaMode::Mask}), white, 1e-4f));
-  EXPECT_TRUE(is_near(lit_through({.base_color = {1, 0.5f, 0}, .roughness = 0.0f, .transmission = 1.0f}), {0.96f, 0.48f, 0}, 1e-3f));
+  EXPECT_TRUE(is_near(lit_through({.base_color = {1, 0.5f, 0}, .roughness = 0.0f, .transmission = 1.0f}),
+                      {0.96f, 0.48f, 0}, 1e-3f));
 }
 
 TEST(Glass, ASlabReflectsByFresnelAndBendsBySnell)
@@ -162,19 +176,23 @@ TEST(Glass, ASlabReflectsByFresnelAndBendsBySnell)
   scene.instances[0].poses = {pose(float3(0), {3, 3, 0.5f}, {0, 45, 0})};
   const float inside = std::asin(std::sqrt(0.5f) / 1.5f);
   EXPECT_LT(on_axis(scene).x, 0.02f);
-  scene.instances[1].poses = {pose({-std::sin(0.25f * pi - inside) / std::cos(inside), 0, -3}, float3(0.01f))};
+  scene.instances[1].poses = {
+      pose({-std::sin(0.25f * pi - inside) / std::cos(inside), 0, -3}, float3(0.01f))};
   EXPECT_TRUE(is_close(on_axis(scene), float3(square(1.0f - 0.0502f)), 0.01f));
 }
 
 TEST(Textures, AreSrgbUprightTransformedAndTintedByVertices)
 {
   Material material{.surface = SurfaceType::Unlit, .base_color = white};
-  material.base_color_texture = {.texture = texture({2, 2}, {{255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 0}, {128, 128, 128, 255}}), .nearest = true};
+  material.base_color_texture = {
+      .texture = texture({2, 2}, {{255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 0}, {128, 128, 128, 255}}),
+      .nearest = true};
   const auto quarters = [&](const std::shared_ptr<const Mesh> &mesh) {
     Scene scene{.world = {.color = {9, 9, 9}}};
     add(scene, mesh, material);
     const Picture picture = render(scene, plain_job({16, 16}, 1, 5.0f, 90.0f))[1];
-    return std::array{mean(picture, {2, 2}, int2(4)), mean(picture, {10, 2}, int2(4)), mean(picture, {2, 10}, int2(4)), mean(picture, {10, 10}, int2(4))};
+    return std::array{mean(picture, {2, 2}, int2(4)), mean(picture, {10, 2}, int2(4)),
+                      mean(picture, {2, 10}, int2(4)), mean(picture, {10, 10}, int2(4))};
   };
   auto seen = quarters(square_mesh());
   EXPECT_TRUE(is_near(seen[0], {1, 0, 0}, 1e-4f));
@@ -198,7 +216,10 @@ TEST(Textures, FineDetailAveragesInLinearLightAtOneSample)
     checks[texel].fill((texel + texel / 512) % 2 ? 255 : 0);
   }
   Scene scene;
-  add(scene, square_mesh(), {.surface = SurfaceType::Unlit, .base_color = white, .base_color_texture = {texture({512, 512}, checks)}});
+  add(scene, square_mesh(),
+      {.surface = SurfaceType::Unlit,
+       .base_color = white,
+       .base_color_texture = {texture({512, 512}, checks)}});
   for (const float4 &pixel : render(scene, plain_job({16, 16}, 1, 5.0f, 120.0f))[0].color) {
     ASSERT_NEAR(pixel.x, 0.5f, 0.005f);
   }
@@ -216,7 +237,8 @@ TEST(Textures, NormalMapsPointRightAndUpThePicture)
     for (const float mirror : {1.0f, -1.0f}) {
       Scene scene;
       add(scene, mesh, material, pose(float3(0), {mirror, 1, 1}));
-      EXPECT_TRUE(is_near(render(scene, job)[0].normal[9], normalize({91.0f * mirror, 129.0f, 201.0f}), 1e-3f));
+      EXPECT_TRUE(
+          is_near(render(scene, job)[0].normal[9], normalize({91.0f * mirror, 129.0f, 201.0f}), 1e-3f));
     }
   }
 }

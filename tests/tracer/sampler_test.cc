@@ -42,8 +42,10 @@ testing::AssertionResult fits(const std::vector<double> &chances, const DrawBin 
   }
   statistic += square(rest_count - rest_expected) / std::max(rest_expected, 100.0);
   // Wilson and Hilferty's approximation of the 0.9999 quantile.
-  const double limit = freedom * std::pow(1.0 - 2.0 / (9.0 * freedom) + 3.72 * std::sqrt(2.0 / (9.0 * freedom)), 3.0);
-  return testing::AssertionResult(freedom >= 2 && statistic < limit) << statistic << " with " << freedom << " degrees of freedom";
+  const double limit =
+      freedom * std::pow(1.0 - 2.0 / (9.0 * freedom) + 3.72 * std::sqrt(2.0 / (9.0 * freedom)), 3.0);
+  return testing::AssertionResult(freedom >= 2 && statistic < limit)
+         << statistic << " with " << freedom << " degrees of freedom";
 }
 
 float2 two(Random &random)
@@ -51,10 +53,13 @@ float2 two(Random &random)
   return {random.next(), random.next()};
 }
 
-testing::AssertionResult fits_square(const std::function<float(float2)> &pdf, const std::function<std::optional<float2>(Random &)> &draw)
+testing::AssertionResult fits_square(const std::function<float(float2)> &pdf,
+                                     const std::function<std::optional<float2>(Random &)> &draw)
 {
   constexpr int steps = 40 * side;
-  const auto bin_of = [](float2 p) { return std::min(int(p.y * side), side - 1) * side + std::min(int(p.x * side), side - 1); };
+  const auto bin_of = [](float2 p) {
+    return std::min(int(p.y * side), side - 1) * side + std::min(int(p.x * side), side - 1);
+  };
   std::vector<double> chances(square(side));
   Random jitter(3, 4);
   for (int y = 0; y < steps; y++) {
@@ -67,20 +72,24 @@ testing::AssertionResult fits_square(const std::function<float(float2)> &pdf, co
 }
 
 /// The bins are Archimedes' equal areas, so that the test leans on none of the tracer's own maps.
-testing::AssertionResult fits_sphere(const std::function<float(float3)> &pdf, const std::function<std::optional<float3>(Random &)> &draw)
+testing::AssertionResult fits_sphere(const std::function<float(float3)> &pdf,
+                                     const std::function<std::optional<float3>(Random &)> &draw)
 {
   return fits_square(
       [&](float2 p) {
         const float y = 2.0f * p.y - 1.0f;
         const float angle = 2.0f * pi * (p.x - 0.5f);
-        return 4.0f * pi * pdf({safe_sqrt(1 - y * y) * std::sin(angle), y, safe_sqrt(1 - y * y) * std::cos(angle)});
+        return 4.0f * pi *
+               pdf({safe_sqrt(1 - y * y) * std::sin(angle), y, safe_sqrt(1 - y * y) * std::cos(angle)});
       },
       [&](Random &random) {
-        return draw(random).transform([](float3 d) { return float2(0.5f + std::atan2(d.x, d.z) / (2.0f * pi), 0.5f + 0.5f * d.y); });
+        return draw(random).transform(
+            [](float3 d) { return float2(0.5f + std::atan2(d.x, d.z) / (2.0f * pi), 0.5f + 0.5f * d.y); });
       });
 }
 
-testing::AssertionResult fits_line(float end, const std::function<float(float)> &pdf, const std::function<float(Random &)> &draw)
+testing::AssertionResult fits_line(float end, const std::function<float(float)> &pdf,
+                                   const std::function<float(Random &)> &draw)
 {
   std::vector<double> chances(32);
   for (int step = 0; step < 6400; step++) {
@@ -106,17 +115,22 @@ TEST(ChiSquare, RejectsAWrongDensity)
 
 TEST(ChiSquare, Warps)
 {
-  EXPECT_TRUE(fits_sphere([](float3 d) { return std::max(d.z, 0.0f) / pi; }, [](Random &random) { return sample_cosine(two(random)); }));
+  EXPECT_TRUE(fits_sphere([](float3 d) { return std::max(d.z, 0.0f) / pi; },
+                          [](Random &random) { return sample_cosine(two(random)); }));
   EXPECT_TRUE(fits_sphere([](float3 d) { return d.z > -0.3f ? 1.0f / (2.6f * pi) : 0.0f; },
                           [](Random &random) { return sample_cap(two(random), 1.3f); }));
-  EXPECT_TRUE(fits_square([](float2 p) { return p.x + p.y < 1.0f ? 2.0f : 0.0f; }, [](Random &random) { return sample_triangle(two(random)); }));
+  EXPECT_TRUE(fits_square([](float2 p) { return p.x + p.y < 1.0f ? 2.0f : 0.0f; },
+                          [](Random &random) { return sample_triangle(two(random)); }));
   EXPECT_TRUE(fits_square([](float2 p) { return (p - float2(0.5f)).length() < 0.5f ? 4.0f / pi : 0.0f; },
                           [](Random &random) { return sample_disk(two(random)) * 0.5f + float2(0.5f); }));
 }
 
 TEST(ChiSquare, Materials)
 {
-  Surface plastic{.face_normal = {0, 0, 1}, .normal = normalize({0.1f, 0.15f, 1}), .base_color = {0.2f, 0.3f, 0.1f}, .roughness = 0.45f};
+  Surface plastic{.face_normal = {0, 0, 1},
+                  .normal = normalize({0.1f, 0.15f, 1}),
+                  .base_color = {0.2f, 0.3f, 0.1f},
+                  .roughness = 0.45f};
   plastic.clearcoat_normal = plastic.face_normal;
   std::vector<Surface> surfaces(8, plastic);
   surfaces[1].metallic = 1.0f;
@@ -128,7 +142,7 @@ TEST(ChiSquare, Materials)
   surfaces[6].thin_walled = surfaces[7].thin_walled = surfaces[7].from_outside = false;
   surfaces[6].roughness = surfaces[7].roughness = 0.7f;
   for (size_t index = 0; index < surfaces.size(); index++) {
-    for (const float3 toward_eye : {float3(0.2f, 0.1f, 1), float3(2, 0.3f, 1)}) {
+    for (const float3 &toward_eye : {float3(0.2f, 0.1f, 1), float3(2, 0.3f, 1)}) {
       EXPECT_TRUE(fits_scatterer(Bsdf(surfaces[index], normalize(toward_eye)))) << index << toward_eye;
     }
   }
@@ -169,7 +183,10 @@ TEST(ChiSquare, Sky)
 TEST(ChiSquare, Suns)
 {
   const std::vector<Light> lights{{.type = LightType::Sun, .angle = 70.0f},
-                                  {.type = LightType::Sun, .strength = 3.0f, .angle = 100.0f, .poses = {pose(float3(0), float3(1), {70, 0, 20})}}};
+                                  {.type = LightType::Sun,
+                                   .strength = 3.0f,
+                                   .angle = 100.0f,
+                                   .poses = {pose(float3(0), float3(1), {70, 0, 20})}}};
   Suns suns;
   suns.update(lights);
   EXPECT_TRUE(fits_sphere(
@@ -184,9 +201,13 @@ TEST(ChiSquare, Suns)
 TEST(ChiSquare, LampsThroughTheirTree)
 {
   Scene scene;
-  scene.lights = {{.radius = 0.8f, .poses = {pose({0.5f, 0.2f, 1.2f})}},
-                  {.type = LightType::Area, .strength = 4.0f, .size = {2, 3}, .poses = {pose({-1, 0, 1.5f}, float3(1), {10, -25, 30})}},
-                  {.type = LightType::Spot, .radius = 1.0f, .outer_angle = 80.0f, .poses = {pose({0, -1.5f, 1.5f})}}};
+  scene.lights = {
+      {.radius = 0.8f, .poses = {pose({0.5f, 0.2f, 1.2f})}},
+      {.type = LightType::Area,
+       .strength = 4.0f,
+       .size = {2, 3},
+       .poses = {pose({-1, 0, 1.5f}, float3(1), {10, -25, 30})}},
+      {.type = LightType::Spot, .radius = 1.0f, .outer_angle = 80.0f, .poses = {pose({0, -1.5f, 1.5f})}}};
   add(scene, square_mesh(), glowing(float3(1.0f)), pose({0, 0.5f, 0.9f}, float3(1), {20, 0, 0}));
   Surfaces surfaces;
   surfaces.update(scene);
@@ -200,11 +221,15 @@ TEST(ChiSquare, LampsThroughTheirTree)
         const Ray ray{receiver.position, direction};
         const Hit hit = bvh.nearest(ray, 0.0f, 0.0f);
         float sum = hit ? lamps.pdf(hit, ray, receiver, 0.0f) : 0.0f;
-        lamps.tree().along(ray, [&](int lamp) { sum += lamps.meet(lamp, ray, 0.0f).pdf * lamps.tree().chance(receiver, lamp); });
+        lamps.tree().along(ray, [&](int lamp) {
+          sum += lamps.meet(lamp, ray, 0.0f).pdf * lamps.tree().chance(receiver, lamp);
+        });
         return sum;
       },
       [&](Random &random) {
-        return lamps.sample(lamps.tree().choose(receiver, random.next()).lamp, receiver.position, two(random), 0.0f).direction;
+        return lamps
+            .sample(lamps.tree().choose(receiver, random.next()).lamp, receiver.position, two(random), 0.0f)
+            .direction;
       }));
 }
 
@@ -212,10 +237,13 @@ TEST(ChiSquare, DistancesInFog)
 {
   const Ray ray{{0.1f, 0, 3}, {0, 0, -1}, 0.0f, 6.0f};
   const Equiangular equiangular(ray, {0.5f, 0.2f, 1});
-  EXPECT_TRUE(fits_line(6.0f, [&](float t) { return equiangular.pdf(t); }, [&](Random &random) { return equiangular.sample(random.next()); }));
+  EXPECT_TRUE(fits_line(
+      6.0f, [&](float t) { return equiangular.pdf(t); },
+      [&](Random &random) { return equiangular.sample(random.next()); }));
 
   Scene scene;
-  add(scene, cube_mesh(), fog({.absorption = {0.5f, 0, 0}, .scatter = {0.2f, 1.0f, 2.0f}}), pose({0, 0, 0.5f}));
+  add(scene, cube_mesh(), fog({.absorption = {0.5f, 0, 0}, .scatter = {0.2f, 1.0f, 2.0f}}),
+      pose({0, 0, 0.5f}));
   add(scene, cube_mesh(), fog({.scatter = {0.6f, 0.1f, 0}}), pose({0, 0, -1}));
   Surfaces surfaces;
   surfaces.update(scene);
@@ -223,8 +251,9 @@ TEST(ChiSquare, DistancesInFog)
   volumes.update(scene, surfaces);
   Medium medium;
   medium.find(volumes, ray, 0.0f);
-  EXPECT_TRUE(fits_line(6.0f, [&](float t) { return medium.nominal_density(t); },
-                        [&](Random &random) { return medium.collide(random.next(), random)->distance; }));
+  EXPECT_TRUE(fits_line(
+      6.0f, [&](float t) { return medium.nominal_density(t, true); },
+      [&](Random &random) { return medium.collide(random.next(), random)->distance; }));
 }
 
 TEST(ChiSquare, PixelFilterIsABoxOnceItsTentIsTakenAway)
@@ -232,9 +261,9 @@ TEST(ChiSquare, PixelFilterIsABoxOnceItsTentIsTakenAway)
   double variance = 0.0;
   EXPECT_TRUE(fits_square([](float2) { return 1.0f; },
                           [&](Random &random) {
-                            const FilterSample sample = sample_pixel_filter({random.next(), random.next(), random.next(), random.next()});
-                            variance += square(sample.offset.x) / draws;
-                            return (sample.offset - sample.tent) * 0.9999f + float2(0.5f);
+                            const float2 offset = sample_pixel_filter(two(random));
+                            variance += square(offset.x) / draws;
+                            return (offset - sample_tent_part(offset, two(random))) * 0.9999f + float2(0.5f);
                           }));
   EXPECT_NEAR(std::sqrt(variance), 0.417, 0.005);
 }

@@ -29,7 +29,8 @@ std::shared_ptr<const Mesh> general_cube()
   return mesh;
 }
 
-Scene slabs(const std::vector<Slab> &list, float background, const std::shared_ptr<const Mesh> &mesh = cube_mesh())
+Scene slabs(const std::vector<Slab> &list, float background,
+            const std::shared_ptr<const Mesh> &mesh = cube_mesh())
 {
   Scene scene{.world = {.color = float3(background)}};
   for (const auto &[volume, from, to] : list) {
@@ -73,14 +74,17 @@ const std::vector<SlabCase> slab_cases{
     {{{{.absorption = {1.3f, 1.4f, 1.7f}}, 0, 1}}, 1, {0.272532f, 0.246597f, 0.182684f}},
     {{{a, 0, 1}, {b, 0.5f, 1.5f}}, 1, {0.272532f, 0.246597f, 0.182684f}},
     {{{a, 0, 1}, {e, 0.5f, 1.5f}}, 0, {2.118560f, 0.633886f, 0.191695f}},
-    {{{{.absorption = a.absorption * 1.5f + b.absorption * 0.25f}, 0, 1}}, 1, {0.591555f, 0.427415f, 0.293758f}},
+    {{{{.absorption = a.absorption * 1.5f + b.absorption * 0.25f}, 0, 1}},
+     1,
+     {0.591555f, 0.427415f, 0.293758f}},
 };
 
 TEST(Slabs, AreExactAtOneSample)
 {
   for (const SlabCase &slab : slab_cases) {
     for (const auto &mesh : {cube_mesh(), general_cube()}) {
-      for (const Picture &eye : render(slabs(slab.slabs, slab.background, mesh), axis_job(1, slab.camera_height))) {
+      for (const Picture &eye :
+           render(slabs(slab.slabs, slab.background, mesh), axis_job(1, slab.camera_height))) {
         for (const float4 &pixel : eye.color) {
           ASSERT_TRUE(is_near(xyz(pixel), slab.expected, 1e-4f));
         }
@@ -93,7 +97,8 @@ TEST(Slabs, TrackingGivesTheSame)
 {
   for (SlabCase slab : slab_cases) {
     slab.slabs[0].volume = tracked(slab.slabs[0].volume);
-    EXPECT_TRUE(is_near(both_eyes(slabs(slab.slabs, slab.background), axis_job(512, slab.camera_height)), slab.expected, 0.015f));
+    EXPECT_TRUE(is_near(both_eyes(slabs(slab.slabs, slab.background), axis_job(2048, slab.camera_height)),
+                        slab.expected, 0.015f));
   }
 }
 
@@ -106,9 +111,12 @@ TEST(Slabs, ScatteringDimsWhatLiesBehind)
 
 TEST(Furnace, ScatteringLosesNothing)
 {
-  const Volume noise{.scatter = {6.0f, 3.0f, 1.0f}, .anisotropy = 0.4f, .pattern = DensityPattern::Noise, .coverage = 0.7f};
-  for (const Volume &volume : {Volume{.scatter = float3(2.0f), .anisotropy = -0.7f}, Volume{.scatter = float3(2.0f)},
-                               Volume{.scatter = float3(2.0f), .anisotropy = 0.7f}, Volume{.scatter = {1.6f, 1.0f, 0.4f}, .anisotropy = 0.3f}, noise}) {
+  const Volume noise{
+      .scatter = {6.0f, 3.0f, 1.0f}, .anisotropy = 0.4f, .pattern = DensityPattern::Noise, .coverage = 0.7f};
+  for (const Volume &volume :
+       {Volume{.scatter = float3(2.0f), .anisotropy = -0.7f}, Volume{.scatter = float3(2.0f)},
+        Volume{.scatter = float3(2.0f), .anisotropy = 0.7f},
+        Volume{.scatter = {1.6f, 1.0f, 0.4f}, .anisotropy = 0.3f}, noise}) {
     Scene scene{.world = {.color = white}};
     add(scene, cube_mesh(), fog(volume), pose(float3(0), float3(0.5f)));
     Job job = axis_job(512);
@@ -131,11 +139,13 @@ TEST(HenyeyGreenstein, MatchesTheTable)
   for (const auto &[g, forward, sideways, backward, forward_share] : rows) {
     Phase phase({0, 0, 1});
     phase.add(white, g);
-    EXPECT_TRUE(is_close({phase.evaluate({0, 0, 1}).pdf, phase.evaluate({1, 0, 0}).pdf, phase.evaluate({0, 0, -1}).pdf},
-                         {forward, sideways, backward}, 3e-4f));
+    EXPECT_TRUE(is_close(
+        {phase.evaluate({0, 0, 1}).pdf, phase.evaluate({1, 0, 0}).pdf, phase.evaluate({0, 0, -1}).pdf},
+        {forward, sideways, backward}, 3e-4f));
     int forward_draws = 0;
     for (int i = 0; i < 10000; i++) {
-      forward_draws += phase.sample({0.5f + 0.5f * std::sqrt((i + 0.5f) / 10000), 0.5f}, 0.0f).direction.z > 0.0f;
+      forward_draws +=
+          phase.sample({0.5f + 0.5f * std::sqrt((i + 0.5f) / 10000), 0.5f}, 0.0f).direction.z > 0.0f;
     }
     EXPECT_NEAR(forward_draws / 10000.0f, forward_share, 2e-4f);
   }
@@ -143,10 +153,11 @@ TEST(HenyeyGreenstein, MatchesTheTable)
 
 TEST(SingleScattering, FromAPointLight)
 {
-  const std::array<float, 5> rows[] = {{-0.5f, 0.01f, 0, 0, 0.0024736f},     {-0.5f, 0.5f, 0.25f, 0, 0.0574993f},
-                                       {-2, 0.5f, 0.25f, 0, 0.0080935f},     {-2, 0.5f, 0.25f, 0.6f, 0.0459528f},
-                                       {-2, 0.5f, 0.25f, -0.6f, 0.0013241f}, {1, 0.5f, 0.25f, 0.6f, 0.0016874f},
-                                       {1, 0.5f, 0.25f, -0.6f, 0.0545587f}};
+  const std::array<float, 5> rows[] = {
+      {-0.5f, 0.01f, 0, 0, 0.0024736f},     {-0.5f, 0.5f, 0.25f, 0, 0.0574993f},
+      {-2, 0.5f, 0.25f, 0, 0.0080935f},     {-2, 0.5f, 0.25f, 0.6f, 0.0459528f},
+      {-2, 0.5f, 0.25f, -0.6f, 0.0013241f}, {1, 0.5f, 0.25f, 0.6f, 0.0016874f},
+      {1, 0.5f, 0.25f, -0.6f, 0.0545587f}};
   Job job = axis_job(256);
   job.settings.max_bounces = 0;
   for (const auto &[height, scatter, absorption, g, expected] : rows) {
@@ -162,11 +173,16 @@ TEST(SingleScattering, FromAPointLight)
 TEST(SingleScattering, ASpotLightsOnlyItsConeDirectlyAndInAMirror)
 {
   Scene scene = slabs({{{.scatter = float3(1e-4f)}, 0, 4}}, 0);
-  scene.lights = {{.type = LightType::Spot, .strength = 1e4f, .inner_angle = 19.99f, .outer_angle = 20.0f, .poses = {pose({1, 0, -2}, white, {0, 90, 0})}}};
+  scene.lights = {{.type = LightType::Spot,
+                   .strength = 1e4f,
+                   .inner_angle = 19.99f,
+                   .outer_angle = 20.0f,
+                   .poses = {pose({1, 0, -2}, white, {0, 90, 0})}}};
   const float3 expected(radians(40.0f) / (4.0f * pi));
   Job job = axis_job(64);
   EXPECT_TRUE(is_close(both_eyes(scene, job), expected, 0.005f));
-  add(scene, square_mesh(), {.base_color = white, .metallic = 1.0f, .roughness = 0.0f}, pose({0, 0, 3}, float3(0.01f), {45, 0, 0}));
+  add(scene, square_mesh(), {.base_color = white, .metallic = 1.0f, .roughness = 0.0f},
+      pose({0, 0, 3}, float3(0.01f), {45, 0, 0}));
   job.camera.poses = {pose({0, 5, 3}, white, {-90, 0, 0})};
   EXPECT_TRUE(is_close(both_eyes(scene, job), expected, 0.005f));
 }
@@ -193,7 +209,8 @@ TEST(Inside, OnlyOneEye)
   Scene scene{.world = {.color = white}};
   add(scene, general_cube(), fog({.absorption = white}), pose({1, 0, 5}));
   Job job = axis_job(1);
-  job.camera.optics.stereo = {.interocular_distance = 0.2f, .convergence_mode = optics::ConvergenceMode::Parallel};
+  job.camera.optics.stereo = {.interocular_distance = 0.2f,
+                              .convergence_mode = optics::ConvergenceMode::Parallel};
   const Pictures pair = render(scene, job);
   EXPECT_TRUE(is_near(mean(pair[0]), white, 1e-4f));
   EXPECT_TRUE(is_near(mean(pair[1]), float3(std::exp(-1.0f)), 1e-4f));
@@ -233,16 +250,26 @@ TEST(Shadows, ALampInAbsorbingAirIsDimmedWithoutNoise)
 TEST(Glass, AbsorbsAlongItsThickness)
 {
   Scene scene{.world = {.color = white}};
-  add(scene, cube_mesh(), {.base_color = white, .roughness = 0.0f, .transmission = 1.0f, .thin_walled = false, .volume = b});
+  add(scene, cube_mesh(),
+      {.base_color = white, .roughness = 0.0f, .transmission = 1.0f, .thin_walled = false, .volume = b});
   const float3 passed(std::exp(-1.8f), std::exp(-0.8f), std::exp(-0.2f));
-  EXPECT_TRUE(is_near(both_eyes(scene, axis_job(256)), float3(0.04f) + passed * square(0.96f) / (white - passed * 0.04f), 0.003f));
+  EXPECT_TRUE(is_near(both_eyes(scene, axis_job(256)),
+                      float3(0.04f) + passed * square(0.96f) / (white - passed * 0.04f), 0.003f));
 }
 
 TEST(Patterns, HeightAndGridsGiveTheirOpticalDepth)
 {
-  Scene scene = slabs({{{.absorption = {1, 2, 0}, .pattern = DensityPattern::Height, .space = TextureSpace::World, .size = 0.5f, .offset = {0, 0, -2}}, 0, 2}}, 1);
+  Scene scene = slabs({{{.absorption = {1, 2, 0},
+                         .pattern = DensityPattern::Height,
+                         .space = TextureSpace::World,
+                         .size = 0.5f,
+                         .offset = {0, 0, -2}},
+                        0,
+                        2}},
+                      1);
   const float column = 0.5f * (1.0f - std::exp(-4.0f));
-  EXPECT_TRUE(is_near(both_eyes(scene, axis_job(512)), {std::exp(-column), std::exp(-2.0f * column), 1.0f}, 0.006f));
+  EXPECT_TRUE(
+      is_near(both_eyes(scene, axis_job(512)), {std::exp(-column), std::exp(-2.0f * column), 1.0f}, 0.006f));
 
   auto grid = std::make_shared<DensityGrid>(int3(-9), int3(9), pose(float3(0), float3(0.1f)));
   for (int z = -9; z <= 9; z += 3) {
@@ -255,14 +282,19 @@ TEST(Patterns, HeightAndGridsGiveTheirOpticalDepth)
 
 TEST(Patterns, StayWithinTheirRanges)
 {
-  auto grid = std::make_shared<DensityGrid>(int3(-12), int3(12), pose({0.1f, 0, 0}, float3(0.2f), {10, 20, 30}));
+  auto grid =
+      std::make_shared<DensityGrid>(int3(-12), int3(12), pose({0.1f, 0, 0}, float3(0.2f), {10, 20, 30}));
   for (int voxel = 0; voxel < 3000; voxel++) {
     grid->set({voxel * 7 % 25 - 12, voxel * 11 % 23 - 11, voxel % 19 - 9}, float(voxel % 13));
   }
   EXPECT_TRUE(rc::check([&] {
     const auto unit = [] { return float(*rc::gen::resize(100, rc::gen::inRange(0, 1001))) / 1000.0f; };
     const auto point = [&] { return float3(unit(), unit(), unit()); };
-    const Volume volume{.pattern = DensityPattern(int(unit() * 4.99f)), .size = 0.5f + unit(), .offset = point(), .coverage = unit(), .grid = grid};
+    const Volume volume{.pattern = DensityPattern(int(unit() * 4.99f)),
+                        .size = 0.5f + unit(),
+                        .offset = point(),
+                        .coverage = unit(),
+                        .grid = grid};
     const float3 corner = point() * 4.0f - float3(2.0f);
     const float3 size = point() * square(unit());
     const float2 range = pattern_range(volume, {corner, corner + size});
@@ -275,12 +307,16 @@ TEST(Patterns, StayWithinTheirRanges)
 
 TEST(Sharing, InFogAndInSmoke)
 {
-  const Volume haze{.absorption = {0, 0.05f, 0.1f}, .scatter = {0.3f, 0.2f, 0.1f}, .emission = {0, 0, 0.01f}, .anisotropy = 0.5f};
+  const Volume haze{.absorption = {0, 0.05f, 0.1f},
+                    .scatter = {0.3f, 0.2f, 0.1f},
+                    .emission = {0, 0, 0.01f},
+                    .anisotropy = 0.5f};
   Volume smoke = haze;
   smoke.pattern = DensityPattern::Noise;
   smoke.density = 6.0f;
   for (const Volume &volume : {haze, smoke}) {
-    Scene scene{.lights = {{.strength = 2.0f, .radius = 0.3f, .poses = {pose({0.8f, 0.3f, 1})}}}, .world = {.color = float3(0.2f)}};
+    Scene scene{.lights = {{.strength = 2.0f, .radius = 0.3f, .poses = {pose({0.8f, 0.3f, 1})}}},
+                .world = {.color = float3(0.2f)}};
     add(scene, sphere_mesh(), fog(volume), pose({0, 0, 1}, float3(1.5f)));
     add(scene, square_mesh(), {}, pose({0, 0, -1}, {1.8f, 3, 1}));
     add(scene, cube_mesh(), glowing({0.1f, 1.0f, 0.1f}), pose({-0.3f, 0, 3}, {0.1f, 2, 0.1f}));

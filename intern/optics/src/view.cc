@@ -166,9 +166,27 @@ std::optional<float2> View::project_direction(const float3 &direction) const
   return project(row(eye_to_world_, 3) + direction * (1e6f / inverse_convergence_));
 }
 
-float View::pixel_solid_angle(const float3 &direction) const
+float View::pixel_solid_angle(const Ray &ray) const
 {
-  return projection_.pixel_solid_angle(to_eye_space(direction));
+  float3 sight = ray.direction;
+  if (inverse_convergence_ > 0.0f) {
+    const float3 toe = (ray.origin - row(eye_to_world_, 3)) * inverse_convergence_;
+    sight = sight * std::sqrt(1.0f + toe.length2()) + toe;
+  }
+  return projection_.pixel_solid_angle(to_eye_space(sight));
+}
+
+bool View::has_even_beams_at(const float3 &point) const
+{
+  if (circle_radius_ == 0.0f) {
+    return true;
+  }
+  const float3 from_center = point - row(eye_to_world_, 3);
+  const float from_axis = length(cross(from_center, up_axis()));
+  const float elevation =
+      degrees(std::atan2(std::abs(dot(from_center, up_axis())), from_axis - std::abs(circle_radius_)));
+  return from_axis > 12.0f * std::abs(circle_radius_) ||
+         elevation < (dome_.pole_merge ? dome_.pole_merge_from : 80.0f);
 }
 
 float View::depth(const float3 &point) const

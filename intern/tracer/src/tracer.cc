@@ -35,6 +35,10 @@ void Tracer::set_scene(std::shared_ptr<const Scene> scene, const Progress &progr
   stage.surfaces.update(*scene);
   progress.check();
   stage.bvh.update(*scene);
+  const auto moves = [](const auto &thing) { return thing.poses.size() > 1; };
+  stage.has_blur_or_blend = std::ranges::any_of(scene->instances, moves) ||
+                            std::ranges::any_of(scene->lights, moves) ||
+                            std::ranges::contains(scene->materials, AlphaMode::Blend, &Material::alpha_mode);
   progress.set(1.0);
   stage.scene = std::move(scene);
 }

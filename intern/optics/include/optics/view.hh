@@ -35,7 +35,10 @@ public:
   std::optional<float2> project_direction(const float3 &direction) const;
 
   /// The area of a pixel's beam at unit distance, for a ray of this view.
-  float pixel_solid_angle(const float3 &direction) const;
+  float pixel_solid_angle(const Ray &ray) const;
+  /// False close to a panorama's poles, where the eyes move so fast that beams cross and that area does not
+  /// hold.
+  bool has_even_beams_at(const float3 &point) const;
   /// What the depth pass holds: the distance along the view's axis or, in a panorama, from its centre.
   float depth(const float3 &point) const;
   /// Where a panorama's eye is, from the centre, for the line of sight `direction` from the centre.

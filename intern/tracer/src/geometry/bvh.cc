@@ -21,21 +21,22 @@ struct Query : RTCRayQueryContext {
 struct ShadowQuery : Query {
   using Query::Query;
 
-  /// A split triangle is found once in each of its leaves.
-  bool is_new(const Spot &spot)
+  /// A split triangle is found once in each of its leaves, and a ray through an edge finds both sides.
+  bool is_new(const Hit &hit)
   {
-    const uint64_t key = uint64_t(spot.instance) << 32 | spot.triangle;
-    if (std::ranges::contains(std::span(met).first(std::min(count, met.size())), key)) {
-      return false;
+    for (size_t index = 0; index < std::min(count, met.size()); index++) {
+      if (std::abs(met[index] - hit.distance) <= 1e-6f * hit.distance) {
+        return false;
+      }
     }
-    met[count++ % met.size()] = key;
+    met[count++ % met.size()] = hit.distance;
     return true;
   }
 
   const Ray *ray;
   float time;
   float3 transmittance{1.0f};
-  std::array<uint64_t, 32> met;
+  std::array<float, 32> met;
   size_t count = 0;
 };
 
@@ -207,7 +208,7 @@ void Bvh::nearest(std::span<Probe> probes, unsigned mask) const
     return;
   }
   alignas(64) std::array<int, packet_size> valid{};
-  RTCRayHit16 packet{};
+  RTCRayHit8 packet{};
   for (size_t lane = 0; lane < probes.size(); lane++) {
     const Ray &ray = probes[lane].ray;
     valid[lane] = -1;
@@ -227,7 +228,7 @@ void Bvh::nearest(std::span<Probe> probes, unsigned mask) const
   RTCIntersectArguments arguments = intersect_arguments(query, RTC_RAY_QUERY_FLAG_COHERENT);
   for (const EmbreeScene &scene : scenes_) {
     if (scene) {
-      rtcIntersect16(valid.data(), scene.get(), &packet, &arguments);
+      rtcIntersect8(valid.data(), scene.get(), &packet, &arguments);
     }
   }
   for (unsigned lane = 0; lane < probes.size(); lane++) {

@@ -7,7 +7,8 @@
 
 namespace horopter::tracer {
 
-inline constexpr int packet_size = 16;
+/// Embree traces packets of 16 one ray at a time unless the processor has AVX-512.
+inline constexpr int packet_size = 8;
 inline constexpr int most_rigs = 32;
 
 /// A ray of a packet, and its answer.

@@ -12,7 +12,7 @@ constexpr float distance_tolerance = 1e-3f;
 constexpr float texture_footprint = 0.75f;
 
 enum Decision : uint32_t { FilmSpot, LensAndTime };
-enum Branch : uint32_t { FogBranch = 1, ShaftBranch, GlanceBranch };
+enum Sequence : uint32_t { FogSequence = 1, ShaftSequence, GlanceSequence };
 
 float3 as_albedo(const float3 &light)
 {
@@ -35,19 +35,22 @@ CameraPaths::CameraPaths(const Stage &stage, const Guide &guide, const Job &job,
       size_(job.raster.size),
       own_(own),
       other_(other),
+      needs_lens_and_time_(own.rays.view().has_depth_of_field() || job.camera.poses.size() > 1 ||
+                           stage.has_blur_or_blend),
       paths_(stage, guide, job.settings)
 {
 }
 
 void CameraPaths::start(int2 pixel, const Sampler &sampler, Notebook notebook)
 {
-  const FilterSample filter = sample_pixel_filter(sampler.get(FilmSpot));
-  const float4 u = sampler.get(LensAndTime);
+  const float4 u_film = sampler.get(FilmSpot);
+  const float2 offset = sample_pixel_filter(xy(u_film));
+  const float4 u = needs_lens_and_time_ ? sampler.get(LensAndTime) : float4(0.5f);
   const optics::View &view = own_.rays.view();
   const float2 center = float2(pixel) + float2(0.5f);
-  starts_[count_] = {pixel, sampler, filter.tent, notebook};
+  starts_[count_] = {pixel, sampler, offset, {u_film.z, u_film.w}, notebook};
   Sight &sight = sights_[count_];
-  sight.spot = view.projection().confine(center + filter.offset, center);
+  sight.spot = view.projection().confine(center + offset, center);
   sight.lens = view.has_depth_of_field() ? sample_disk(xy(u)) : float2(0.0f);
   sight.time = u.z;
   sight.u_opacity = u.w;
@@ -101,12 +104,15 @@ CameraPaths::Glances CameraPaths::glance_at(const Points &points, bool on_surfac
     if (!points[lane]) {
       continue;
     }
-    const std::optional<float2> spot = other_->rays.with_view(
-        own.rig, own.time, [&](const optics::View &view) { return view.project(*points[lane], own.lens); });
+    const std::optional<float2> spot =
+        other_->rays.with_view(own.rig, own.time, [&](const optics::View &view) {
+          return view.has_even_beams_at(*points[lane]) ? view.project(*points[lane], own.lens) : std::nullopt;
+        });
     if (!spot) {
       continue;
     }
-    const float2 place = other_->rays.view().projection().confine(*spot - starts_[lane].tent, *spot);
+    const float2 tent = sample_tent_part(starts_[lane].filter_offset, starts_[lane].u_tent);
+    const float2 place = other_->rays.view().projection().confine(*spot - tent, *spot);
     if (!(place.x >= 0.0f && place.y >= 0.0f && place.x < size_.x && place.y < size_.y) ||
         other_->quota.at(int2(place)).count == 0) {
       continue;
@@ -116,7 +122,7 @@ CameraPaths::Glances CameraPaths::glance_at(const Points &points, bool on_surfac
     sight.lens = own.lens;
     sight.time = own.time;
     // The other eye meets blended surfaces by the same chances as its own rays do.
-    sight.u_opacity = starts_[lane].sampler.white_noise(GlanceBranch).next();
+    sight.u_opacity = starts_[lane].sampler.white_noise(GlanceSequence).next();
     glances[lane] = {&sight, int2(place), 0.0f};
   }
   other_->rays.look(stage_.bvh, std::span(other_sights_).first(asked));
@@ -147,19 +153,29 @@ CameraPaths::Claim CameraPaths::claim(int lane, const Glance &glance, float dist
 }
 
 float CameraPaths::deposit(int lane, Layer layer, const Claim &claim, const PerViewer<float3> &light,
-                           PerViewer<float> density)
+                           PerViewer<float> density, float share)
 {
   if (is_pilot_) {
     return 1.0f;
   }
   const float other = claim.density[1] * density[1];
   const float given = other / (other + claim.density[0] * density[0]);
-  const bool is_shared = given > 0.0f;
-  own_.film.add(index_of(starts_[lane].pixel), layer, light[0], is_shared ? 1.0f - given : 1.0f);
-  if (is_shared) {
-    other_->film.add(index_of(claim.other_pixel), layer, light[1], given);
+  const float kept = given > 0.0f ? 1.0f - given : 1.0f;
+  own_.film.add(index_of(starts_[lane].pixel), layer, light[0], kept * share);
+  if (given > 0.0f) {
+    other_->film.add(index_of(claim.other_pixel), layer, light[1], given * share);
   }
-  return is_shared ? 1.0f - given : 1.0f;
+  return kept;
+}
+
+float CameraPaths::deposit_onward(int lane, Layer layer, const Claim &claim, const Gathered &gathered)
+{
+  const float share = 1.0f / gathered.branch_count;
+  float kept = 0.0f;
+  for (const Gathered::Branch &branch : std::span(gathered.branches).first(gathered.branch_count)) {
+    kept += share * deposit(lane, layer, claim, branch.light, branch.density, share);
+  }
+  return kept;
 }
 
 void CameraPaths::note_look(int lane, const Film::Look &first, const Film::Look &for_denoiser, float kept)
@@ -243,15 +259,14 @@ void CameraPaths::shade_hit(int lane, const Glance &glance)
     }
   }
 
-  Gathered gathered;
-  if (!surface.is_unlit) {
-    gathered = paths_.gather(vertex, {passages[0].transmittance, passages[1].transmittance}, cone);
-  }
+  Gathered gathered =
+      surface.is_unlit ? Gathered()
+                       : paths_.gather(vertex, {passages[0].transmittance, passages[1].transmittance}, cone);
   for (int viewer = 0; viewer < vertex.viewer_count; viewer++) {
     gathered.direct[viewer] += passages[viewer].emission + passages[viewer].transmittance * surface.emission;
   }
   deposit(lane, Layer::Direct, shared, gathered.direct);
-  const float kept = deposit(lane, Layer::Onward, shared, gathered.onward, gathered.density);
+  const float kept = deposit_onward(lane, Layer::Onward, shared, gathered);
   if (own_.film.has_coverage()) {
     deposit(lane, Layer::Coverage, shared, {float3(1.0f), float3(1.0f)});
   }
@@ -269,8 +284,8 @@ void CameraPaths::shade_fog()
   std::array<Medium::Collision, packet_size> collisions;
   for (int lane = 0; lane < count_; lane++) {
     if (media_[lane].scatters()) {
-      const Sampler sampler = starts_[lane].sampler.branch(FogBranch);
-      Random random = sampler.white_noise(GlanceBranch);
+      const Sampler sampler = starts_[lane].sampler.other_sequence(FogSequence);
+      Random random = sampler.white_noise(GlanceSequence);
       if (const auto collision = media_[lane].collide(sampler.get(0).x, random)) {
         collisions[lane] = *collision;
         points[lane] = sights_[lane].ray->at(collision->distance);
@@ -285,7 +300,8 @@ void CameraPaths::shade_fog()
     if (points[lane]) {
       const Medium::Collision &collision = collisions[lane];
       const Glance &glance = glances[lane];
-      paths_.begin(starts_[lane].sampler.branch(FogBranch), sights_[lane].time, starts_[lane].notebook);
+      paths_.begin(starts_[lane].sampler.other_sequence(FogSequence), sights_[lane].time,
+                   starts_[lane].notebook);
       Vertex vertex;
       vertex.place_in_volume(*points[lane]);
       vertex.viewers[0].look_into(media_[lane], collision.distance, with_shafts);
@@ -304,7 +320,7 @@ void CameraPaths::shade_fog()
       gathered = paths_.gather(vertex, weights, beam(lane));
     }
     deposit(lane, Layer::FogDirect, shared, gathered.direct);
-    deposit(lane, Layer::FogOnward, shared, gathered.onward, gathered.density);
+    deposit_onward(lane, Layer::FogOnward, shared, gathered);
   }
 }
 
@@ -315,7 +331,7 @@ void CameraPaths::shade_shafts()
   std::array<float4, packet_size> draws;
   for (int lane = 0; lane < count_; lane++) {
     if (media_[lane].scatters()) {
-      draws[lane] = starts_[lane].sampler.branch(ShaftBranch).get(0);
+      draws[lane] = starts_[lane].sampler.other_sequence(ShaftSequence).get(0);
       paths_.begin(starts_[lane].sampler, sights_[lane].time);
       if (const auto shaft = paths_.draw_shaft(media_[lane], xy(draws[lane]))) {
         shafts[lane] = *shaft;
@@ -325,7 +341,7 @@ void CameraPaths::shade_shafts()
   }
   const Glances glances = glance_at(points, false);
   for (int lane = 0; lane < count_; lane++) {
-    paths_.begin(starts_[lane].sampler.branch(ShaftBranch), sights_[lane].time);
+    paths_.begin(starts_[lane].sampler.other_sequence(ShaftSequence), sights_[lane].time);
     const Shaft &shaft = shafts[lane];
     PerViewer<float> densities{points[lane] ? paths_.shaft_density(media_[lane], shaft) : 0.0f, 0.0f};
     if (!(densities[0] > 0.0f)) {

@@ -33,7 +33,8 @@ private:
   struct Start {
     int2 pixel;
     Sampler sampler;
-    float2 tent;
+    float2 filter_offset;
+    float2 u_tent;
     Notebook notebook;
   };
   /// The other eye's look at a path's first point.
@@ -56,7 +57,8 @@ private:
   Claim claim(int lane, const Glance &glance, float distance) const;
   /// Returns the weight that the path's own eye gets.
   float deposit(int lane, Layer layer, const Claim &claim, const PerViewer<float3> &light,
-                PerViewer<float> density = {1.0f, 1.0f});
+                PerViewer<float> density = {1.0f, 1.0f}, float share = 1.0f);
+  float deposit_onward(int lane, Layer layer, const Claim &claim, const Gathered &gathered);
   void deposit_nothing(int lane, Layer layer) { deposit(lane, layer, {}, {float3(0.0f), float3(0.0f)}); }
   void find_medium(Medium &medium, const Sight &sight, float end) const;
   Medium::Passage pass_through(Medium &medium);
@@ -76,6 +78,7 @@ private:
   Exposure &own_;
   Exposure *other_;
   bool is_pilot_ = false;
+  bool needs_lens_and_time_;
   PathTracer paths_;
 
   int count_ = 0;

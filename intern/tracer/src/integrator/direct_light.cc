@@ -13,6 +13,8 @@ namespace {
 /// much less often.
 TUNE(worthwhile_light, 0.5f);
 TUNE(worthwhile_path, 1.0f);
+/// One highlight must not take over a cell's rays to the sky.
+constexpr float response_cap = 8.0f;
 TUNE(least_chance, 0.1f);
 /// Likewise for the light that one shadow ray would bring if nothing were in its way.
 TUNE(faint_light, 0.1f);
@@ -45,6 +47,9 @@ PathTracer::Shadowed PathTracer::shadow(const Vertex &vertex, const LightSample 
   float brightest = 0.0f;
   for (int viewer = 0; viewer < vertex.viewer_count; viewer++) {
     const Response response = vertex.viewers[viewer].evaluate(sample.direction);
+    if (viewer == 0) {
+      result.response = response;
+    }
     result.light[viewer] =
         response.value * sample.light * (shares[viewer] * mis_weight(sample.pdf, response.pdf));
     brightest = std::max(brightest, average(result.light[viewer] * weights_[viewer]));
@@ -77,57 +82,84 @@ PathTracer::Shadowed PathTracer::shadow(const Vertex &vertex, const LightSample 
   return result;
 }
 
-void PathTracer::light_directly(const Vertex &vertex, const Guide::Cell &cell, float worth, Finding &finding)
+float PathTracer::sky_response(const Viewer &viewer, const Response &response)
 {
-  const auto chance_of = [&](Source source) {
-    return scatterings_ == 0 ? 1.0f : chance_to_try(cell, source, worth);
-  };
-  const auto add = [&](Source source, const Shadowed &shadowed, float chance) {
-    PerViewer<float3> &sums = step_ == 0 ? gathered_.direct : gathered_.onward;
-    for (int viewer = 0; viewer < viewer_count_; viewer++) {
-      sums[viewer] += clamped(weights_[viewer] * shadowed.light[step_ == 0 ? viewer : 0], scatterings_ + 1);
-    }
-    finding.light[source] =
-        average(clamped(weights_[0] * shadowed.light[0], scatterings_ + 1)) * chance / worth;
-  };
+  return std::min(pi * average(response.value) / average(viewer.albedo()), response_cap);
+}
 
-  sky_chance_ = stage_.sky.is_black() || !cell.needs_sky_rays ? 0.0f : chance_of(FromSky);
-  if (sky_chance_ > 0.0f) {
-    if (const float4 u = draw(SkyRay); u.z < sky_chance_) {
-      LightSample sample = stage_.sky.sample(cell.sky, xy(u));
-      sample.pdf *= sky_chance_;
-      const Shadowed shadowed = shadow(vertex, sample, {1.0f / sky_chance_, 1.0f / sky_chance_}, u.w);
-      add(FromSky, shadowed, sky_chance_);
-      if (notebook_.findings) {
-        float2 place = to_octahedral(sample.direction);
-        finding.bins[0] = uint8_t(DirectionTable::locate(place));
-        const float cosine = vertex.clearance > 0.0f ? std::abs(dot(sample.direction, vertex.normal)) : 0.25f;
-        finding.sky_seen[0] = shadowed.visibility * (cosine + 1e-6f);
-      }
-    }
+void PathTracer::add_direct(Visit &visited, Source source, const Shadowed &shadowed, float rays)
+{
+  PerViewer<float3> &sums = step_ == 0 ? gathered_->direct : branch_.light;
+  const float3 own = clamped(weights_[0] * shadowed.light[0], scatterings_ + 1);
+  sums[0] += own;
+  if (viewer_count_ > 1) {
+    sums[1] += clamped(weights_[1] * shadowed.light[step_ == 0 ? 1 : 0], scatterings_ + 1);
   }
-  if (!stage_.suns.is_empty()) {
-    const float chance = chance_of(FromSun);
-    if (float4 u = draw(SunRay); choose(u.w, chance)) {
-      add(FromSun, shadow(vertex, stage_.suns.sample(xy(u), u.z, time_), {1.0f / chance, 1.0f / chance}, u.w),
-          chance);
-    }
+  visited.finding.light[source] = average(own) * rays / visited.worth;
+}
+
+PathTracer::Shadowed PathTracer::light_by_sky(const Vertex &vertex, Visit &visited, float rays,
+                                              const float4 &u)
+{
+  LightSample sample = stage_.sky.sample(visited.cell->sky, xy(u));
+  const Sky::Texels texels = stage_.sky.texels(sample.direction);
+  const float guessed_radiance = sample.light.x * sample.pdf;
+  sample.pdf *= visited.sky_rays;
+  Shadowed shadowed = shadow(vertex, sample, {1.0f / rays, 1.0f / rays}, u.w);
+  if (shadowed.visibility > 0.0f) {
+    const float3 correction = stage_.sky.radiance(texels) * (1.0f / guessed_radiance);
+    shadowed.light[0] *= correction;
+    shadowed.light[1] *= correction;
   }
-  if (!stage_.lamps.is_empty()) {
-    const float chance = chance_of(FromLamp);
-    if (float4 u = draw(LampRay); choose(u.w, chance)) {
-      const LightTree::Choice choice = stage_.lamps.tree().choose(vertex.receiver, u.z);
-      LightSample sample;
-      PerViewer<float> shares{};
-      if (choice.lamp >= 0) {
-        sample = stage_.lamps.sample(choice.lamp, vertex.receiver.position, xy(u), time_);
-        sample.pdf *= choice.chance;
-        for (int viewer = 0; viewer < vertex.viewer_count; viewer++) {
-          shares[viewer] =
-              (1.0f - equiangular_share(vertex.viewers[viewer], choice.lamp)) / (chance * choice.chance);
-        }
+  if (notebook_.findings) {
+    float2 place = to_octahedral(sample.direction);
+    visited.finding.bins[0] = uint8_t(DirectionTable::locate(place));
+    visited.finding.sky_seen[0] =
+        shadowed.visibility < 0.0f ? -1.0f
+                                   : shadowed.visibility * sky_response(vertex.viewers[0], shadowed.response);
+  }
+  return shadowed;
+}
+
+PathTracer::Shadowed PathTracer::light_by_lamp(const Vertex &vertex, float rays, const float4 &u)
+{
+  const LightTree::Choice choice = stage_.lamps.tree().choose(vertex.receiver, u.z);
+  if (choice.lamp < 0) {
+    return {};
+  }
+  LightSample sample = stage_.lamps.sample(choice.lamp, vertex.receiver.position, xy(u), time_);
+  sample.pdf *= choice.chance;
+  PerViewer<float> shares{};
+  for (int viewer = 0; viewer < vertex.viewer_count; viewer++) {
+    shares[viewer] = (1.0f - equiangular_share(vertex.viewers[viewer], choice.lamp)) / (rays * choice.chance);
+  }
+  return shadow(vertex, sample, shares, u.w);
+}
+
+void PathTracer::light_directly(const Vertex &vertex, Visit &visited)
+{
+  const Guide::Cell &cell = *visited.cell;
+  const std::array shines{!stage_.sky.is_black() && cell.needs_sky_rays, !stage_.suns.is_empty(),
+                          !stage_.lamps.is_empty()};
+  for (const Source source : {FromSky, FromSun, FromLamp}) {
+    if (!shines[source]) {
+      continue;
+    }
+    const int doublings = step_ == 0 ? cell.doublings[source] : 0;
+    const float chance = scatterings_ == 0 ? 1.0f : chance_to_try(cell, source, visited.worth);
+    const float rays = chance * float(1 << doublings);
+    if (source == FromSky) {
+      visited.sky_rays = step_ == 0 ? rays / float(1 << cell.doublings[FromOnward]) : rays;
+    }
+    for (int ray = 0; ray < 1 << doublings; ray++) {
+      if (float4 u = draw(sampler_.split(doublings, ray), Decision(source)); choose(u.w, chance)) {
+        add_direct(visited, source,
+                   source == FromSky   ? light_by_sky(vertex, visited, rays, u)
+                   : source == FromSun ? shadow(vertex, stage_.suns.sample(xy(u), u.z, time_),
+                                                {1.0f / rays, 1.0f / rays}, u.w)
+                                       : light_by_lamp(vertex, rays, u),
+                   rays);
       }
-      add(FromLamp, shadow(vertex, sample, shares, u.w), chance);
     }
   }
 }
@@ -138,7 +170,7 @@ float PathTracer::equiangular_share(const Viewer &viewer, int lamp) const
     return 0.0f;
   }
   const float pdf = toward_lamp(stage_.lamps, *viewer.fog, lamp, time_).pdf(viewer.distance);
-  return pdf > 0.0f ? mis_weight(pdf, viewer.fog->nominal_density(viewer.distance)) : 0.0f;
+  return pdf > 0.0f ? mis_weight(pdf, viewer.fog->nominal_density(viewer.distance, step_ == 0)) : 0.0f;
 }
 
 std::optional<Shaft> PathTracer::draw_shaft(const Medium &medium, float2 u) const
@@ -193,7 +225,7 @@ void PathTracer::add_own_shaft()
     vertex.place_in_volume(ray_.at(shaft->distance));
     vertex.viewers[0].look_into(medium_, shaft->distance, true);
     const float3 light = light_shaft(vertex, shaft->lamp, {density, 0.0f}, {u.z, u.w})[0];
-    gathered_.onward[0] += clamped(weights_[0] * light, scatterings_ + 1);
+    branch_.light[0] += clamped(weights_[0] * light, scatterings_ + 1);
   }
 }
 

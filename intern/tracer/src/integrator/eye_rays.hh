@@ -38,7 +38,7 @@ public:
   float solid_angle(const Sight &sight) const
   {
     return with_view(sight.rig, sight.time,
-                     [&](const optics::View &view) { return view.pixel_solid_angle(sight.ray->direction); });
+                     [&](const optics::View &view) { return view.pixel_solid_angle(*sight.ray); });
   }
 
   const optics::View &view() const { return views_[0]; }

@@ -51,6 +51,7 @@ std::vector<std::optional<optics::Eye>> eyes_of(Views views)
 struct Lesson {
   std::vector<Site> sites;
   std::vector<Finding> findings;
+  int paths = 0;
 };
 
 class FrameRenderer {
@@ -152,10 +153,12 @@ private:
   {
     std::vector<std::vector<Finding>> findings;
     findings.reserve(lessons.size());
+    double paths = 0.0;
     for (Lesson &lesson : lessons) {
       findings.push_back(std::move(lesson.findings));
+      paths += lesson.paths;
     }
-    guide_.learn(findings);
+    guide_.learn(findings, paths);
   }
 
   std::vector<Lesson> fly_pilot(int round, double paths, bool notes_sites, const Progress &progress)
@@ -167,12 +170,14 @@ private:
       const int view = batch % int(exposures_.size());
       CameraPaths camera(stage_, guide_, job_, exposures_[view], nullptr);
       camera.set_pilot();
+      lessons[batch].paths = pilot_batch;
       const Notebook notebook{notes_sites ? &lessons[batch].sites : nullptr,
                               notes_sites ? nullptr : &lessons[batch].findings};
       // Each batch is a strip of the picture, so that its packets hold together.
       for (int path = 0; path < pilot_batch; path++) {
         const Sampler sampler(seed_of(view, ~uint32_t(round)), batch * pilot_batch + path);
-        const float2 u(sampler.branch(0).get(0).x, (path + sampler.white_noise(7).next()) / pilot_batch);
+        const float2 u(sampler.other_sequence(0).get(0).x,
+                       (path + sampler.white_noise(7).next()) / pilot_batch);
         const int2 pixel(int(u.y * size_.x), int((batch + u.x) / batches * size_.y));
         camera.start({std::min(pixel.x, size_.x - 1), std::min(pixel.y, size_.y - 1)}, sampler, notebook);
       }
@@ -217,6 +222,7 @@ private:
       for (int index = block.done; index < block.done + block.count; index++) {
         const bool is_noted = (note_credit += noted_share) >= 1.0;
         note_credit -= is_noted;
+        lesson.paths += is_noted;
         camera.start(pixel, Sampler(seed, index), {nullptr, is_noted ? &lesson.findings : nullptr});
       }
     }

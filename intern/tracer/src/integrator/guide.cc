@@ -1,6 +1,7 @@
 #include "integrator/guide.hh"
 
 #include "base/parallel.hh"
+#include "sampling/warp.hh"
 #include "tune.hh"
 
 #include <numeric>
@@ -17,6 +18,13 @@ TUNE(mixed_normals, 0.06f);
 TUNE(sky_prior, 1.0f);
 TUNE(onward_prior, 30.0f);
 TUNE(level_prior, 40.0f);
+/// Cells darker than this share of the scene's level get no extra care.
+TUNE(dark_share, 0.05f);
+TUNE(least_noise, 0.3f);
+TUNE(onward_gain, 1.5f);
+TUNE(sky_gain, 4.0f);
+TUNE(lamp_gain, 2.0f);
+TUNE(least_first_chance, 0.3f);
 TUNE(sky_floor, 0.0005f);
 TUNE(sky_gamma, 0.7f);
 TUNE(onward_gamma, 1.0f);
@@ -86,6 +94,7 @@ void Guide::split(int node, Site *first, Site *last, size_t cell_size, int depth
 
 void Guide::Tally::add(const Finding &finding)
 {
+  first_vertices += float(finding.is_first);
   for (int ray = 0; ray < 2; ray++) {
     if (finding.sky_seen[ray] >= 0.0f) {
       sky_tries[finding.bins[ray]] += 1.0f;
@@ -119,8 +128,10 @@ void Guide::Tally::add(const Tally &other)
   }
 }
 
-void Guide::learn(const std::vector<std::vector<Finding>> &findings)
+void Guide::learn(const std::vector<std::vector<Finding>> &findings, double paths)
 {
+  paths_ += paths;
+  noises_.resize(cells_.size());
   const int parts = std::min(thread_count(), 4);
   parallel_for(parts, [&](int part) {
     const int first = int(cells_.size()) * part / parts;
@@ -152,6 +163,31 @@ void Guide::learn(const std::vector<std::vector<Finding>> &findings)
     blank.squares[source] = tallies_[0].squares[source] / tries;
   }
   settle(0, blank);
+  share_out_first_rays();
+}
+
+/// Rays buy the most where their number follows their noise (Rath and others 2022).
+void Guide::share_out_first_rays()
+{
+  double noise_sum = 0.0;
+  for (size_t index = 0; index < cells_.size(); index++) {
+    const auto &noise = noises_[index];
+    noise_sum += tallies_[node_of_cell_[index]].first_vertices *
+                 std::sqrt(std::inner_product(noise.begin(), noise.end(), noise.begin(), 0.0f));
+  }
+  const float usual_noise = std::max(float(noise_sum / paths_), least_noise);
+  const auto doublings = [](float rays) {
+    return std::clamp(int(std::log2(std::max(rays, 1.0f)) + 0.5f), 0, most_doublings);
+  };
+  for (size_t index = 0; index < cells_.size(); index++) {
+    const float onward_rays = onward_gain * noises_[index][FromOnward] / usual_noise;
+    for (const Source source : {FromSky, FromSun, FromLamp}) {
+      cells_[index].doublings[source] =
+          doublings((source == FromSky ? sky_gain : lamp_gain) * noises_[index][source] / usual_noise);
+    }
+    cells_[index].doublings[FromOnward] = doublings(onward_rays);
+    cells_[index].first_chance = std::clamp(onward_rays, least_first_chance, 1.0f);
+  }
 }
 
 void Guide::settle(int node, const Belief &parent)
@@ -202,7 +238,11 @@ void Guide::settle(int node, const Belief &parent)
   cell.needs_sky_rays = !sky_.is_uniform() || openness < 0.6f;
   cell.trust =
       tally.tries[FromOnward] / (tally.tries[FromOnward] + 50.0f) * (cell.needs_sky_rays || sky_.is_black());
-  cell.level = std::reduce(belief.means.begin(), belief.means.end());
+  cell.level = std::reduce(belief.means.begin(), belief.means.end()) + dark_share * level_;
+  for (int source = 0; source < source_count; source++) {
+    noises_[nodes_[node].next][source] =
+        safe_sqrt(belief.squares[source] - square(belief.means[source])) / (cell.level + 1e-20f);
+  }
   std::ranges::transform(belief.squares, cell.spread.begin(),
                          [](float mean_square) { return std::sqrt(mean_square); });
 }

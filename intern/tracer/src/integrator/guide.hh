@@ -12,7 +12,8 @@ using Site = std::array<float, 6>;
 
 /// What one vertex of a path found. A negative value stands for something that it did not try.
 struct Finding {
-  int cell;
+  int cell = 0;
+  bool is_first = false;
   /// For a white surface and a throughput of one.
   std::array<float, source_count> light{-1.0f, -1.0f, -1.0f, -1.0f};
   /// For the shadow ray to the sky and for the onward ray: the direction's bin, and the cosine if it saw the
@@ -26,6 +27,8 @@ struct Finding {
 /// changes only between passes and reads findings in a fixed order, so that threads do not affect it.
 class Guide {
 public:
+  static constexpr int most_doublings = 3;
+
   struct Cell {
     DirectionTable sky;
     DirectionTable onward;
@@ -37,6 +40,9 @@ public:
     std::array<float, source_count> spread{};
     /// Under an open, even sky, scattered rays find it without noise.
     bool needs_sky_rays = true;
+    /// At a path's first vertex: how often to double each source's rays, and the chance of going on.
+    std::array<int, source_count> doublings{};
+    float first_chance = 1.0f;
   };
 
   /// One cell that knows nothing.
@@ -44,7 +50,8 @@ public:
 
   /// Makes up to `cells` cells with about equal shares of the sites.
   void divide(std::vector<Site> sites, int cells);
-  void learn(const std::vector<std::vector<Finding>> &findings);
+  /// `paths` counts those that were noted, whether or not they met anything.
+  void learn(const std::vector<std::vector<Finding>> &findings, double paths);
 
   int find(const Site &site) const
   {
@@ -56,8 +63,6 @@ public:
   }
 
   const Cell &cell(int index) const { return cells_[index]; }
-  /// The mean of the cells' levels.
-  float level() const { return level_; }
 
 private:
   struct Node {
@@ -71,6 +76,8 @@ private:
     DirectionTable::Weights sky_tries{}, sky_seen{}, onward{};
     std::array<float, source_count> tries{}, sums{}, squares{};
 
+    float first_vertices = 0.0f;
+
     void add(const Finding &finding);
     void add(const Tally &other);
   };
@@ -78,6 +85,7 @@ private:
 
   void split(int node, Site *first, Site *last, size_t cell_size, int depth);
   void settle(int node, const Belief &parent);
+  void share_out_first_rays();
 
   const Sky &sky_;
   std::vector<Node> nodes_;
@@ -86,6 +94,9 @@ private:
   std::vector<Tally> tallies_;
   std::vector<int> node_of_cell_;
   float level_ = 0.0f;
+  double paths_ = 0.0;
+  /// By cell and source: the standard deviation over the level.
+  std::vector<std::array<float, source_count>> noises_;
 };
 
 } // namespace horopter::tracer

@@ -11,8 +11,7 @@ namespace {
 constexpr int most_panes = 64;
 /// The share of diffuse bounces that follow the guide.
 TUNE(guided_share, 0.5f);
-/// Pixels darker than this share of the scene's level get no extra care.
-TUNE(dark_share, 0.05f);
+
 TUNE(first_keep, 2.0f);
 
 float guided_density(const DirectionTable &table, int bin, const float3 &direction)
@@ -40,24 +39,58 @@ void PathTracer::begin(const Sampler &sampler, float time, Notebook notebook)
 
 Gathered PathTracer::gather(const Vertex &first, const PerViewer<float3> &weights, Beam beam)
 {
-  gathered_ = {};
+  Gathered gathered;
+  gathered_ = &gathered;
   viewer_count_ = first.viewer_count;
   weights_ = weights;
-  beam_ = beam;
   is_sharp_ = true;
+  Visit visited = visit(first);
+  visited.finding.is_first = true;
+
+  const Sampler whole = sampler_;
+  const int doublings = visited.cell ? visited.cell->doublings[FromOnward] : 0;
+  gathered.branch_count = 1 << doublings;
+  for (int branch = 0; branch < gathered.branch_count; branch++) {
+    sampler_ = whole.split(doublings, branch);
+    viewer_count_ = first.viewer_count;
+    weights_ = weights;
+    beam_ = beam;
+    follow_branch(first, visited);
+    gathered.branches[branch] = branch_;
+    visited.finding = {.cell = visited.finding.cell};
+  }
+  return gathered;
+}
+
+void PathTracer::follow_branch(const Vertex &first, Visit visited)
+{
+  branch_ = Gathered::empty_branch;
+  step_ = scatterings_ = 0;
   last_ = {};
   open_findings_.clear();
 
-  Vertex next;
-  for (bool goes_on = visit(first); goes_on;) {
+  bool goes_on = scatter(first, visited);
+  note(visited);
+  for (Vertex next; goes_on;) {
     step_++;
-    goes_on = advance(next) && visit(next);
+    if (!advance(next)) {
+      break;
+    }
+    visited = visit(next);
+    goes_on = scatter(next, visited);
+    note(visited);
   }
   for (const OpenFinding &open : open_findings_) {
     (*notebook_.findings)[open.index].light[FromOnward] =
-        std::max(average(gathered_.onward[0]) - open.light_before, 0.0f) * open.scale;
+        std::max(average(branch_.light[0]) - open.light_before, 0.0f) * open.scale;
   }
-  return gathered_;
+}
+
+void PathTracer::note(const Visit &visited)
+{
+  if (notebook_.findings && visited.cell) {
+    notebook_.findings->push_back(visited.finding);
+  }
 }
 
 float3 PathTracer::clamped(const float3 &light, int scatterings) const
@@ -70,7 +103,7 @@ float3 PathTracer::clamped(const float3 &light, int scatterings) const
 void PathTracer::receive(const float3 &radiance, float light_pdf)
 {
   for (int viewer = 0; viewer < viewer_count_; viewer++) {
-    gathered_.onward[viewer] +=
+    branch_.light[viewer] +=
         clamped(weights_[viewer] * radiance * mis_weight(last_.pdfs[viewer], light_pdf), scatterings_);
   }
 }
@@ -81,46 +114,43 @@ void PathTracer::carry(const float3 &factor)
   weights_[1] *= factor;
 }
 
-bool PathTracer::visit(const Vertex &vertex)
+PathTracer::Visit PathTracer::visit(const Vertex &vertex)
 {
   const Viewer &own = vertex.viewers[0];
   const float3 albedo = own.albedo();
   if (is_sharp_) {
-    gathered_.albedo *= albedo;
-    gathered_.normal = vertex.normal;
+    gathered_->albedo *= albedo;
+    gathered_->normal = vertex.normal;
   }
-  Finding finding;
-  const float reflected = average(weights_[0] * albedo);
-  if (own.is_sharp() || !(reflected > 0.0f)) {
-    return scatter(vertex, nullptr, reflected, finding);
+  Visit visited{.worth = average(weights_[0] * albedo)};
+  if (own.is_sharp() || !(visited.worth > 0.0f)) {
+    return visited;
   }
 
   const float3 &p = vertex.receiver.position;
   const Site site{p.x, p.y, p.z, vertex.face_normal.x, vertex.face_normal.y, vertex.face_normal.z};
-  finding.cell = guide_.find(site);
-  const Guide::Cell &cell = guide_.cell(finding.cell);
-  if (std::exchange(is_sharp_, false)) {
-    pixel_level_ = (cell.level + dark_share * guide_.level()) * std::max(average(gathered_.albedo), 0.02f);
-  }
-  light_directly(vertex, cell, reflected, finding);
-  const bool goes_on = scatter(vertex, &cell, reflected, finding);
-  if (notebook_.findings) {
-    notebook_.findings->push_back(finding);
-  }
   if (notebook_.sites) {
     notebook_.sites->push_back(site);
   }
-  return goes_on;
+  visited.finding.cell = guide_.find(site);
+  visited.cell = &guide_.cell(visited.finding.cell);
+  if (std::exchange(is_sharp_, false)) {
+    pixel_level_ = visited.cell->level * std::max(average(gathered_->albedo), 0.02f);
+  }
+  light_directly(vertex, visited);
+  return visited;
 }
 
-bool PathTracer::scatter(const Vertex &vertex, const Guide::Cell *cell, float worth, Finding &finding)
+bool PathTracer::scatter(const Vertex &vertex, Visit &visited)
 {
+  const Guide::Cell *cell = visited.cell;
+  const float worth = visited.worth;
+  Finding &finding = visited.finding;
   float4 u = draw(Scatter);
-  const float chance = step_ == 0 ? (vertex.clearance > 0.0f && stage_.volumes.is_empty()
-                                         ? 1.0f
-                                         : std::min(first_keep * max_component(weights_[0]), 1.0f))
-                       : cell     ? chance_to_try(*cell, FromOnward, worth)
-                                  : std::min(10.0f * worth, 1.0f);
+  const float chance = !cell ? std::min(10.0f * worth, 1.0f)
+                       : step_ > 0
+                           ? chance_to_try(*cell, FromOnward, worth)
+                           : cell->first_chance * std::min(first_keep * max_component(weights_[0]), 1.0f);
   const bool survives = u.w < chance;
   // At the first vertex a path that ends still has a direction, which decides its weight in each eye.
   if (!survives && step_ > 0) {
@@ -140,7 +170,7 @@ bool PathTracer::scatter(const Vertex &vertex, const Guide::Cell *cell, float wo
     bounce = vertex.viewers[0].sample(xy(u), u.z);
   }
   if (survives && cell && notebook_.findings) {
-    open_findings_.push_back({notebook_.findings->size(), average(gathered_.onward[0]), chance / worth});
+    open_findings_.push_back({notebook_.findings->size(), average(branch_.light[0]), chance / worth});
   }
   if (bounce.kind == Bounce::Lost) {
     return false;
@@ -164,7 +194,7 @@ bool PathTracer::scatter(const Vertex &vertex, const Guide::Cell *cell, float wo
       return false;
     }
     if (step_ == 0) {
-      gathered_.density = densities;
+      branch_.density = densities;
       viewer_count_ = densities[1] > 0.0f ? 2 : 1;
     }
     else {
@@ -175,13 +205,13 @@ bool PathTracer::scatter(const Vertex &vertex, const Guide::Cell *cell, float wo
     weights_[1] *= factors[1];
     last_.receiver = vertex.receiver;
     last_.cell = cell;
-    last_.sky_chance = sky_chance_;
+    last_.sky_rays = visited.sky_rays;
     beam_.spread = std::max(beam_.spread, 0.08f / std::sqrt(std::max(last_.pdfs[0], 0.3f)));
     if (survives && cell && notebook_.findings) {
       finding.bins[1] = uint8_t(bin);
       finding.sky_seen[1] = 0.0f;
       last_.finding = int(notebook_.findings->size());
-      last_.cosine = vertex.clearance > 0.0f ? std::abs(dot(bounce.direction, vertex.normal)) : 0.25f;
+      last_.sky_response = sky_response(vertex.viewers[0], {factors[0] * densities[0], last_.pdfs[0]});
     }
   }
   else {
@@ -281,12 +311,12 @@ void PathTracer::meet_lamps(const Ray &segment)
 void PathTracer::meet_sky()
 {
   if (last_.finding >= 0) {
-    (*notebook_.findings)[last_.finding].sky_seen[1] = last_.cosine;
+    (*notebook_.findings)[last_.finding].sky_seen[1] = last_.sky_response;
   }
   if (!stage_.sky.is_black()) {
     const float3 radiance = stage_.sky.radiance(ray_.direction);
-    receive(radiance, last_.cell ? last_.sky_chance * stage_.sky.pdf(last_.cell->sky, ray_.direction) : 0.0f);
-    gathered_.albedo *= is_sharp_ ? radiance / (float3(1.0f) + radiance) : float3(1.0f);
+    receive(radiance, last_.cell ? last_.sky_rays * stage_.sky.pdf(last_.cell->sky, ray_.direction) : 0.0f);
+    gathered_->albedo *= is_sharp_ ? radiance / (float3(1.0f) + radiance) : float3(1.0f);
   }
   // Like camera rays, rays that have only gone through panes do not see the sun's disc.
   if (scatterings_ > 0) {

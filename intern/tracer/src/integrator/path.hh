@@ -10,12 +10,21 @@ namespace horopter::tracer {
 
 /// The light that a path brings to each eye that sees its first vertex.
 struct Gathered {
+  Gathered() { branches[0] = empty_branch; }
   /// By shadow rays from that vertex.
   PerViewer<float3> direct{float3(0.0f), float3(0.0f)};
-  /// By the rest of the path, over that eye's own density for the path's first direction.
-  PerViewer<float3> onward{float3(0.0f), float3(0.0f)};
-  /// Those densities. The other eye's is zero where it could not have drawn the direction.
-  PerViewer<float> density{1.0f, 0.0f};
+
+  /// The rest of the path. It forks at the first vertex where that is noisier than elsewhere.
+  struct Branch {
+    /// Over that eye's own density for the branch's first direction.
+    PerViewer<float3> light;
+    /// Those densities. The other eye's is zero where it could not have drawn the direction.
+    PerViewer<float> density;
+  };
+  static constexpr Branch empty_branch{{float3(0.0f), float3(0.0f)}, {1.0f, 0.0f}};
+  std::array<Branch, 1 << Guide::most_doublings> branches;
+  int branch_count = 1;
+
   /// Of the first surface that is not a mirror or clear glass, for the denoiser.
   float3 albedo{1.0f};
   float3 normal{0.0f};
@@ -51,30 +60,52 @@ public:
   Random &random() { return random_; }
 
 private:
-  enum Decision { SkyRay, SunRay, LampRay, Scatter, Fog, ShaftPoint, decisions_per_step };
+  /// The first are the shadow rays, by their Source.
+  enum Decision { Scatter = FromOnward, Fog, ShaftPoint, decisions_per_step };
   /// A vertex whose onward light is still coming in.
   struct OpenFinding {
     size_t index;
     float light_before;
     float scale;
   };
+  struct Visit {
+    /// Null on a mirror or clear glass.
+    const Guide::Cell *cell = nullptr;
+    /// The path's weight times the albedo.
+    float worth;
+    /// How many shadow rays go to the sky for each ray that goes on, or the chance that one does.
+    float sky_rays = 0.0f;
+    Finding finding;
+  };
   struct Shadowed {
     PerViewer<float3> light{float3(0.0f), float3(0.0f)};
     /// The mean transmittance; negative if no ray was traced.
     float visibility = -1.0f;
+    Response response;
   };
 
-  float4 draw(Decision decision) const { return sampler_.get(2 + step_ * decisions_per_step + decision); }
+  float4 draw(const Sampler &sampler, Decision decision) const
+  {
+    return sampler.get(2 + step_ * decisions_per_step + decision);
+  }
+  float4 draw(Decision decision) const { return draw(sampler_, decision); }
   float3 clamped(const float3 &light, int scatterings) const;
   /// Adds light that the ray meets. A shadow ray from the last vertex would have drawn it with `light_pdf`.
   void receive(const float3 &radiance, float light_pdf);
 
-  bool visit(const Vertex &vertex);
-  void light_directly(const Vertex &vertex, const Guide::Cell &cell, float worth, Finding &finding);
+  /// Lights the vertex by shadow rays.
+  Visit visit(const Vertex &vertex);
+  void follow_branch(const Vertex &first, Visit visited);
+  void note(const Visit &visited);
+  void light_directly(const Vertex &vertex, Visit &visited);
+  Shadowed light_by_sky(const Vertex &vertex, Visit &visited, float rays, const float4 &u);
+  Shadowed light_by_lamp(const Vertex &vertex, float rays, const float4 &u);
+  void add_direct(Visit &visited, Source source, const Shadowed &shadowed, float rays);
+  static float sky_response(const Viewer &viewer, const Response &response);
   Shadowed shadow(const Vertex &vertex, const LightSample &sample, PerViewer<float> shares, float u_roulette);
   float equiangular_share(const Viewer &viewer, int lamp) const;
   float chance_to_try(const Guide::Cell &cell, Source source, float worth) const;
-  bool scatter(const Vertex &vertex, const Guide::Cell *cell, float worth, Finding &finding);
+  bool scatter(const Vertex &vertex, Visit &visited);
 
   bool advance(Vertex &vertex);
   void meet_lamps(const Ray &segment);
@@ -94,7 +125,8 @@ private:
   float time_ = 0.0f;
   Notebook notebook_;
 
-  Gathered gathered_;
+  Gathered *gathered_ = nullptr;
+  Gathered::Branch branch_;
   int viewer_count_ = 1;
   PerViewer<float3> weights_;
   Ray ray_;
@@ -112,12 +144,11 @@ private:
     PerViewer<float> pdfs{infinity, infinity};
     Receiver receiver;
     const Guide::Cell *cell = nullptr;
-    float sky_chance = 0.0f;
-    float cosine = 0.0f;
+    float sky_rays = 0.0f;
+    float sky_response = 0.0f;
     /// Index of its finding, or -1.
     int finding = -1;
   } last_;
-  float sky_chance_ = 0.0f;
 };
 
 } // namespace horopter::tracer

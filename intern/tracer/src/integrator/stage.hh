@@ -18,6 +18,8 @@ struct Stage {
   Sky sky;
   Suns suns;
   Lamps lamps{surfaces};
+  /// Whether anything moves while the shutter is open, or stops rays only by chance.
+  bool has_blur_or_blend = false;
 };
 
 } // namespace horopter::tracer

@@ -8,38 +8,32 @@ namespace horopter::tracer {
 namespace {
 
 /// atan2 in turns, within 2e-6 (Abramowitz and Stegun 4.4.49).
-float turns_of(float y, float x)
+Floats turns_of(Floats y, Floats x)
 {
-  const float ratio = std::min(std::abs(x), std::abs(y)) / std::max({std::abs(x), std::abs(y), 1e-30f});
-  const float s = ratio * ratio;
-  float turns = ratio * (0.5f * inverse_pi) *
-                (0.9998660f + s * (-0.3302995f + s * (0.1801410f + s * (-0.0851330f + s * 0.0208351f))));
-  turns = std::abs(y) > std::abs(x) ? 0.25f - turns : turns;
-  return std::copysign(x < 0.0f ? 0.5f - turns : turns, y);
+  const Ints is_steep = abs(y) > abs(x);
+  const Floats ratio = (is_steep ? abs(x) : abs(y)) / ((is_steep ? abs(y) : abs(x)) + 1e-30f);
+  const Floats s = ratio * ratio;
+  Floats turns = ratio * (0.5f * inverse_pi) *
+                 (0.9998660f + s * (-0.3302995f + s * (0.1801410f + s * (-0.0851330f + s * 0.0208351f))));
+  turns = is_steep ? 0.25f - turns : turns;
+  turns = x < 0.0f ? 0.5f - turns : turns;
+  return y < 0.0f ? -turns : turns;
 }
 
 /// NaN, negative and infinite texels would spoil every pixel that they light.
-float3 tamed(const float3 &color)
+Floats tamed(const float3 &color)
 {
-  const auto tame = [](float value) { return std::min(1e9f, std::max(0.0f, value)); };
-  return {tame(color.x), tame(color.y), tame(color.z)};
+  const Floats lanes{color.x, color.y, color.z};
+  const Floats positive = lanes > 0.0f ? lanes : 0.0f;
+  return positive < 1e9f ? positive : 1e9f;
 }
 
-float3 read_map(const EnvironmentMap &map, float turns, const float3 &direction)
+float3 blend(const Sky::Texels &texels)
 {
-  const int2 size = map.size;
-  const float around = 0.5f - turns_of(direction.y, direction.x) + turns;
-  const float x = (around - std::floor(around)) * size.x + 0.5f;
-  const float y =
-      2.0f * turns_of(std::sqrt(square(direction.x) + square(direction.y)), direction.z) * size.y + 0.5f;
-  const int right = std::clamp(int(x), 0, size.x);
-  const int lower = std::clamp(int(y), 0, size.y);
-  const auto line = [&](int index) {
-    const float3 *texels = &map.pixels[size_t(index) * size.x];
-    return mix(tamed(texels[right > 0 ? right - 1 : size.x - 1]), tamed(texels[right < size.x ? right : 0]),
-               x - right);
+  const auto line = [&](int first) {
+    return mix(tamed(*texels.corners[first]), tamed(*texels.corners[first + 1]), texels.past_first.x);
   };
-  return mix(line(std::max(lower - 1, 0)), line(std::min(lower, size.y - 1)), y - lower);
+  return xyz(to_float4(mix(line(0), line(2), texels.past_first.y)));
 }
 
 } // namespace
@@ -85,7 +79,7 @@ void Sky::build_tables()
     for (int y = 0; y < side; y++) {
       for (int x = 0; x < side; x++) {
         const float3 direction = from_octahedral(DirectionTable::point_in(bin, float2(x, y) / (side - 1.0f)));
-        lattice[y][x] = average(read_map(*map_, turns_, direction)) * octahedral_stretch(direction);
+        lattice[y][x] = average(blend(texels(direction))) * octahedral_stretch(direction);
       }
     }
     FineTable::Weights weights;
@@ -97,29 +91,54 @@ void Sky::build_tables()
         return lattice[index][x] + 2.0f * lattice[index][x + 1] + lattice[index][x + 2];
       };
       weights[cell] = line(y) + 2.0f * line(y + 1) + line(y + 2);
-      bin_power_[bin] += weights[cell];
+      bin_power_[bin] += weights[cell] / (16 * FineTable::bins * DirectionTable::bins);
     }
     fine_[bin].assign(weights);
   });
 }
 
-float3 Sky::radiance(const float3 &direction) const
+Sky::Texels Sky::texels(const float3 &direction) const
 {
-  return map_ ? tint_ * read_map(*map_, turns_, direction) : tint_;
+  if (!map_) {
+    return {{}, float2(0.0f)};
+  }
+  const int2 size = map_->size;
+  const float off_axis = std::sqrt(square(direction.x) + square(direction.y));
+  const Floats angles = turns_of(Floats{direction.y, off_axis}, Floats{direction.x, direction.z});
+  const float around = 0.5f - angles[0] + turns_;
+  const float x = (around - std::floor(around)) * size.x + 0.5f;
+  const float y = 2.0f * angles[1] * size.y + 0.5f;
+  const int right = std::clamp(int(x), 0, size.x);
+  const int lower = std::clamp(int(y), 0, size.y);
+  const int first = right > 0 ? right - 1 : size.x - 1;
+  const int second = right < size.x ? right : 0;
+  const float3 *above = &map_->pixels[size_t(std::max(lower - 1, 0)) * size.x];
+  const float3 *below = &map_->pixels[size_t(std::min(lower, size.y - 1)) * size.x];
+  const Texels found{{above + first, above + second, below + first, below + second}, {x - right, y - lower}};
+  for (const float3 *texel : found.corners) {
+    __builtin_prefetch(texel);
+  }
+  return found;
+}
+
+float3 Sky::radiance(const Texels &texels) const
+{
+  return map_ ? tint_ * blend(texels) : tint_;
 }
 
 LightSample Sky::sample(const DirectionTable &bins, float2 u) const
 {
   const int bin = bins.sample(u);
-  float density = bins.probability(bin) * DirectionTable::bins;
+  const float chance = bins.probability(bin);
+  float density = chance * DirectionTable::bins;
   if (map_) {
     const int cell = fine_[bin].sample(u);
     density *= fine_[bin].probability(cell) * FineTable::bins;
     u = FineTable::point_in(cell, u);
   }
   const float3 direction = from_octahedral(DirectionTable::point_in(bin, u));
-  const float pdf = density / octahedral_stretch(direction);
-  return {direction, infinity, pdf > 0.0f ? radiance(direction) * (1.0f / pdf) : float3(0.0f), pdf};
+  const float guess = density > 0.0f ? average(tint_) * bin_power_[bin] / chance : 0.0f;
+  return {direction, infinity, float3(guess), density / octahedral_stretch(direction)};
 }
 
 float Sky::pdf(const DirectionTable &bins, const float3 &direction) const

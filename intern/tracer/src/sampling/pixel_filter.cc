@@ -12,7 +12,7 @@ constexpr int steps = 1024;
 float tent_share_below(float x)
 {
   const float tail = 0.5f * square(std::max(1.0f - std::abs(x) * (1.0f / tent_radius), 0.0f));
-  return x < 0.0f ? tail : 1.0f - tail;
+  return 0.5f + std::copysign(0.5f - tail, x);
 }
 
 float tent_quantile(float share)
@@ -48,7 +48,6 @@ float filter_quantile(float u)
   return mix(filter_quantiles[step], filter_quantiles[step + 1], u * steps - step);
 }
 
-/// Drawing the sum first, and its parts after, gives the sum the best stratified dimensions.
 float tent_given(float offset, float u)
 {
   return tent_quantile(mix(tent_share_below(offset - 0.5f), tent_share_below(offset + 0.5f), u));
@@ -56,10 +55,14 @@ float tent_given(float offset, float u)
 
 } // namespace
 
-FilterSample sample_pixel_filter(const float4 &u)
+float2 sample_pixel_filter(float2 u)
 {
-  const float2 offset(filter_quantile(u.x), filter_quantile(u.y));
-  return {offset, {tent_given(offset.x, u.z), tent_given(offset.y, u.w)}};
+  return {filter_quantile(u.x), filter_quantile(u.y)};
+}
+
+float2 sample_tent_part(float2 offset, float2 u)
+{
+  return {tent_given(offset.x, u.x), tent_given(offset.y, u.y)};
 }
 
 } // namespace horopter::tracer

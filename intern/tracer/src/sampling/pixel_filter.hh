@@ -8,12 +8,10 @@ namespace horopter::tracer {
 /// one everywhere, so a sample of one eye can be given to a single pixel of the other: the one that holds it
 /// once the tent's part of its offset is taken away. No sample is spread over pixels, which would mislead the
 /// denoiser.
-struct FilterSample {
-  /// From the pixel's centre, with the filter's density.
-  float2 offset;
-  float2 tent;
-};
+/// Gives an offset from the pixel's centre, with the filter's density.
+float2 sample_pixel_filter(float2 u);
 
-FilterSample sample_pixel_filter(const float4 &u);
+/// The tent's part of such an offset. Drawing it second leaves the best stratified dimensions to the whole.
+float2 sample_tent_part(float2 offset, float2 u);
 
 } // namespace horopter::tracer

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sampling/lanes.hh"
 #include "sampling/random.hh"
 
 #include <array>
@@ -17,10 +18,19 @@ public:
   }
 
   /// The same sample of an unrelated sequence.
-  Sampler branch(uint32_t name) const
+  Sampler other_sequence(uint32_t name) const
   {
     Sampler other = *this;
     other.seed_ = hash(seed_, name);
+    return other;
+  }
+
+  /// One of 2^doublings samples that take this one's place, for a decision made several times.
+  Sampler split(int doublings, uint32_t part) const
+  {
+    Sampler other = *this;
+    other.seed_ += doublings * 0x632be5abU;
+    other.reversed_index_ = reversed_index_ >> doublings | reverse_bits(part);
     return other;
   }
 
@@ -30,12 +40,12 @@ public:
   {
     const uint32_t seed = hash(seed_ + decision * 0x9e3779b9U);
     const uint32_t shuffled = scramble(reversed_index_, seed);
-    const Lanes point = tables[0][shuffled >> 24] ^ tables[1][(shuffled >> 16) & 255];
-    Lanes seeds = Lanes{0x85ebca6bU, 0xc2b2ae35U, 0x27d4eb2fU, 0x165667b1U} * seed;
+    const Words point = tables[0][shuffled >> 24] ^ tables[1][(shuffled >> 16) & 255];
+    Words seeds = Words{0x85ebca6bU, 0xc2b2ae35U, 0x27d4eb2fU, 0x165667b1U} * seed;
     seeds ^= seeds >> 15;
     const auto unit =
-        __builtin_convertvector(SignedLanes(reverse_bits(scramble(point, seeds)) >> 8), Floats) * 0x1p-24f;
-    return {unit[0], unit[1], unit[2], unit[3]};
+        __builtin_convertvector(Ints(reverse_bits(scramble(point, seeds)) >> 8), Floats) * 0x1p-24f;
+    return to_float4(unit);
   }
 
   template<typename T> static constexpr T reverse_bits(T x)
@@ -47,14 +57,10 @@ public:
     return ((x & 0x55555555U) << 1) | ((x >> 1) & 0x55555555U);
   }
 
-  using Lanes = uint32_t __attribute__((vector_size(16)));
   /// Bit-reversed points for the low and the high byte of an index, each looked up bit-reversed.
-  using Tables = std::array<std::array<Lanes, 256>, 2>;
+  using Tables = std::array<std::array<Words, 256>, 2>;
 
 private:
-  using SignedLanes = int32_t __attribute__((vector_size(16)));
-  using Floats = float __attribute__((vector_size(16)));
-
   /// Each bit is flipped by a hash of those below it, which is Owen's scramble of the reversed number.
   template<typename T> static T scramble(T x, T seed)
   {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sampling/lanes.hh"
 #include "sampling/random.hh"
 
 #include <array>
@@ -46,7 +47,7 @@ public:
   {
     const Row &sums = rows_[unsigned(bin) / Side];
     const unsigned x = unsigned(bin) % Side;
-    return sums[x] - (x > 0 ? sums[x - 1] : 0.0f);
+    return sums[x] - sum_before(sums, int(x));
   }
 
   /// The bin of a point, and the point's place within it.
@@ -67,15 +68,18 @@ public:
 private:
   using Row = std::array<float, Side>;
 
+  static float sum_before(const Row &sums, int index) { return sums[index - (index > 0)] * float(index > 0); }
+
   static int search(const Row &sums, float &u)
   {
     const float target = u * sums[Side - 1];
-    int index = 0;
-    for (int i = 0; i < Side; i++) {
-      index += sums[i] <= target;
+    Ints passed{};
+#pragma GCC unroll 8
+    for (int i = 0; i < Side; i += 4) {
+      passed -= Floats{sums[i], sums[i + 1], sums[i + 2], sums[i + 3]} <= target;
     }
-    index = std::min(index, Side - 1);
-    const float start = index > 0 ? sums[index - 1] : 0.0f;
+    const int index = std::min(passed[0] + passed[1] + passed[2] + passed[3], Side - 1);
+    const float start = sum_before(sums, index);
     u = std::min((target - start) / std::max(sums[index] - start, 1e-30f), below_one);
     return index;
   }

@@ -40,14 +40,16 @@ inline float2 sample_disk(float2 u)
 {
   const float a = 2.0f * u.x - 1.0f;
   const float b = 2.0f * u.y - 1.0f;
-  const bool wide = std::abs(a) > std::abs(b);
-  const float radius = wide ? a : b;
-  const float angle = radius != 0.0f ? 0.25f * pi * (wide ? b : a) / radius : 0.0f;
+  const float radius = std::max(std::abs(a), std::abs(b));
+  const float angle = 0.25f * pi * std::min(std::abs(a), std::abs(b)) / (radius + 1e-30f);
   // Within an eighth of a turn these series are as good as a float.
   const float s = angle * angle;
   const float sine = angle * (1.0f + s * (-1.0f / 6.0f + s * (1.0f / 120.0f - s * (1.0f / 5040.0f))));
   const float cosine = 1.0f + s * (-0.5f + s * (1.0f / 24.0f + s * (-1.0f / 720.0f + s * (1.0f / 40320.0f))));
-  return float2(wide ? cosine : sine, wide ? sine : cosine) * radius;
+  // The longer side gets the cosine, with no branch to mispredict.
+  const float half_gap = std::copysign(0.5f * (cosine - sine), std::abs(a) - std::abs(b));
+  const float mean = 0.5f * (cosine + sine);
+  return {std::copysign(radius * (mean + half_gap), a), std::copysign(radius * (mean - half_gap), b)};
 }
 
 /// Density z / pi.

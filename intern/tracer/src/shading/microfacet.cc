@@ -9,19 +9,27 @@ namespace horopter::tracer {
 
 namespace {
 
+/// The point of the unit square that sample_disk takes to this share of its area and of a turn. The
+/// integrands change fastest at the disk's rim, so the share of the area gets the even steps.
+float2 on_ring(float area, float turn)
+{
+  const float along = 8.0f * std::fmod(turn, 0.25f) - 1.0f;
+  const std::array<float2, 4> sides{{{1.0f, along}, {-along, 1.0f}, {-1.0f, -along}, {along, -1.0f}}};
+  return float2(0.5f) + sides[int(4.0f * turn)] * (0.5f * std::sqrt(area));
+}
+
 /// A function of roughness and of the eye's cosine, integrated over the light's direction once.
 template<typename T> class AlbedoTable {
 public:
-  template<typename Integrand> explicit AlbedoTable(Integrand integrand)
+  template<typename Integrand> explicit AlbedoTable(Integrand integrand, int samples = 256)
   {
-    constexpr int samples = 256;
     for (int i = 0; i < side * side; i++) {
       const float cosine = std::max(square(float(i % side) / (side - 1)), 1e-3f);
       const float3 toward_eye(safe_sqrt(1.0f - square(cosine)), 0.0f, cosine);
       values_[i] = T(0.0f);
       for (int sample = 0; sample < samples; sample++) {
-        const float2 u((sample + 0.5f) / samples,
-                       Sampler::reverse_bits(uint32_t(sample)) * 0x1p-32f + 0.5f / samples);
+        const float2 u = on_ring((sample + 0.5f) / samples,
+                                 Sampler::reverse_bits(uint32_t(sample)) * 0x1p-32f + 0.5f / samples);
         values_[i] += integrand(float(i / side) / (side - 1), toward_eye, u) * (1.0f / samples);
       }
     }
@@ -81,13 +89,15 @@ float glass_albedo(float roughness, float eye_cosine, float eta)
   const auto at_step = [&](int step) {
     std::call_once(made[step], [step] {
       const float index = std::pow(3.0f, 2.0f * step / steps - 1.0f);
-      tables[step].emplace([index](float rough, const float3 &toward_eye, float2 u) {
-        const Ggx ggx(rough, {0.0f, 0.0f, 1.0f}, toward_eye);
-        const float3 facet = ggx.sample_facet(toward_eye, u);
-        const auto escaping = [&](float cosine) { return cosine > 0.0f ? ggx.lit_share(cosine) : 0.0f; };
-        return mix(escaping(-refract(toward_eye, facet, index).z), escaping(reflect(toward_eye, facet).z),
-                   dielectric_fresnel(dot(toward_eye, facet), index));
-      });
+      tables[step].emplace(
+          [index](float rough, const float3 &toward_eye, float2 u) {
+            const Ggx ggx(rough, {0.0f, 0.0f, 1.0f}, toward_eye);
+            const float3 facet = ggx.sample_facet(toward_eye, u);
+            const auto escaping = [&](float cosine) { return cosine > 0.0f ? ggx.lit_share(cosine) : 0.0f; };
+            return mix(escaping(-refract(toward_eye, facet, index).z), escaping(reflect(toward_eye, facet).z),
+                       dielectric_fresnel(dot(toward_eye, facet), index));
+          },
+          1024);
     });
     return tables[step]->at(roughness, eye_cosine);
   };

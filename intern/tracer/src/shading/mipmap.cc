@@ -108,7 +108,7 @@ void MipMap::add_halving(TexelUse use)
       int alpha = 0;
       for (const Texel texel : {corner[0], corner[1], corner[source.size.x], corner[source.size.x + 1]}) {
         const float weight = use == TexelUse::CutOut ? texel[3] + 0.01f : 1.0f;
-        color += xyz(decode(texel)) * weight;
+        color += xyz(to_float4(decode(texel))) * weight;
         weights += weight;
         alpha += texel[3];
       }
@@ -120,9 +120,9 @@ void MipMap::add_halving(TexelUse use)
   levels_.push_back({size, texels.data()});
 }
 
-inline float4 MipMap::decode(Texel texel) const
+inline Floats MipMap::decode(Texel texel) const
 {
-  return {to_linear_[texel[0]], to_linear_[texel[1]], to_linear_[texel[2]], texel[3] * (1.0f / 255.0f)};
+  return Floats{to_linear_[texel[0]], to_linear_[texel[1]], to_linear_[texel[2]], texel[3] * (1.0f / 255.0f)};
 }
 
 float4 MipMap::read(const TextureSlot &slot, float2 uv, float detail, bool nearest) const
@@ -132,13 +132,13 @@ float4 MipMap::read(const TextureSlot &slot, float2 uv, float detail, bool neare
   uv = {wrapped(uv.x, slot.wrap_u), wrapped(uv.y, slot.wrap_v)};
   const auto texel = [&](int x, int y) { return decode(level.texels[size_t(y) * level.size.x + x]); };
   if (nearest) {
-    return texel(std::min(int(uv.x * level.size.x), level.size.x - 1),
-                 std::min(int(uv.y * level.size.y), level.size.y - 1));
+    return to_float4(texel(std::min(int(uv.x * level.size.x), level.size.x - 1),
+                           std::min(int(uv.y * level.size.y), level.size.y - 1)));
   }
   const Neighbours x = neighbours(uv.x, level.size.x, slot.wrap_u);
   const Neighbours y = neighbours(uv.y, level.size.y, slot.wrap_v);
-  return mix(mix(texel(x.first, y.first), texel(x.second, y.first), x.past_first),
-             mix(texel(x.first, y.second), texel(x.second, y.second), x.past_first), y.past_first);
+  return to_float4(mix(mix(texel(x.first, y.first), texel(x.second, y.first), x.past_first),
+                       mix(texel(x.first, y.second), texel(x.second, y.second), x.past_first), y.past_first));
 }
 
 void MipMaps::update(const std::vector<Material> &materials)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sampling/lanes.hh"
 #include "tracer/scene.hh"
 
 #include <map>
@@ -27,7 +28,7 @@ private:
     const Texel *texels;
   };
 
-  float4 decode(Texel texel) const;
+  Floats decode(Texel texel) const;
   void add_halving(TexelUse use);
 
   std::shared_ptr<const Texture> texture_;

@@ -320,13 +320,13 @@ std::optional<Medium::Collision> Medium::reach(float distance, Random &random)
   return walked.scatter(distance, density, here);
 }
 
-float Medium::nominal_density(float distance)
+float Medium::nominal_density(float distance, bool of_collide)
 {
   if (varies_) {
     return average(scatter_at(distance));
   }
   integrate();
-  return collision_in_pieces(float3(1.0f), distance).density;
+  return collision_in_pieces(float3(1.0f), distance).density * (of_collide ? 1.0f : average(scattered_));
 }
 
 } // namespace horopter::tracer

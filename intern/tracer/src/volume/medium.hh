@@ -49,8 +49,9 @@ public:
   /// What collide() would have given, had it stopped here. Tracking reaches the point only by chance, as
   /// often as collide() does, which is what lets two eyes share a point without knowing its density.
   std::optional<Collision> reach(float distance, Random &random);
-  /// A stand-in for the density of collide(), to weigh it against other ways to draw a distance.
-  float nominal_density(float distance);
+  /// A stand-in for the density of collide(), or else of step(), to weigh it against other ways to draw a
+  /// distance.
+  float nominal_density(float distance, bool of_collide);
 
   float3 scatter_at(float distance) const { return coefficients_at(distance, false).scatter; }
   Phase phase_at(float distance) const;
