@@ -10,9 +10,9 @@ else
 fi
 clang-format --dry-run --Werror "${files[@]}"
 
-# clang cannot read GCC's precompiled header, so it gets a compilation database without one.
+# clang cannot read GCC's precompiled headers, so it makes its own. They save more than half of the time.
 cmake --preset lint --log-level=WARNING >/dev/null
+cmake --build build-lint --target all_precompiled >/dev/null
 printf '%s\n' "${files[@]}" | sed -n '/\.cc$/p' |
-  xargs --no-run-if-empty -d '\n' -n 1 -P "$(nproc)" clang-tidy -p build-lint --quiet \
-    --extra-arg="-isystem$CONDA_PREFIX/include" --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-error
+  xargs --no-run-if-empty -d '\n' -n 1 -P "$(nproc)" clang-tidy -p build-lint --quiet
 echo "lint: ${#files[@]} files are clean"

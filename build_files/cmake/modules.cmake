@@ -3,6 +3,7 @@
 
 find_package(fmt REQUIRED)
 find_package(Imath REQUIRED)
+add_custom_target(all_precompiled)
 
 # Parsing library headers is two thirds of a typical file's compile time. A precompiled header holds for
 # one optimisation level, so the level is passed on to the targets that use it.
@@ -11,6 +12,7 @@ function(horopter_precompile name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "OPTIONS;LIBRARIES;HEADERS")
   file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cc CONTENT "")
   add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cc)
+  add_dependencies(all_precompiled ${name})
   target_link_libraries(${name} PRIVATE fmt::fmt Imath::Imath ${arg_LIBRARIES})
   target_compile_options(${name} PUBLIC ${arg_OPTIONS})
   target_precompile_headers(${name} PRIVATE
@@ -22,9 +24,7 @@ endfunction()
 
 function(horopter_use_precompiled target name)
   target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:${name},INTERFACE_COMPILE_OPTIONS>)
-  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-    target_precompile_headers(${target} REUSE_FROM ${name})
-  endif()
+  target_precompile_headers(${target} REUSE_FROM ${name})
 endfunction()
 
 horopter_precompile(precompiled)
