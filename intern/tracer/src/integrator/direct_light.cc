@@ -2,7 +2,6 @@
 
 #include "geometry/pose.hh"
 #include "integrator/path.hh"
-#include "tune.hh"
 #include "volume/equiangular.hh"
 
 namespace horopter::tracer {
@@ -11,13 +10,13 @@ namespace {
 
 /// A ray is always traced if it can be expected to bring this share of the pixel's light, and otherwise that
 /// much less often.
-TUNE(worthwhile_light, 0.5f);
-TUNE(worthwhile_path, 1.0f);
+constexpr float worthwhile_light = 0.5f;
+constexpr float worthwhile_path = 1.2f;
 /// One highlight must not take over a cell's rays to the sky.
 constexpr float response_cap = 8.0f;
-TUNE(least_chance, 0.1f);
+constexpr float least_chance = 0.1f;
 /// Likewise for the light that one shadow ray would bring if nothing were in its way.
-TUNE(faint_light, 0.1f);
+constexpr float faint_light = 0.1f;
 
 Equiangular toward_lamp(const Lamps &lamps, const Medium &medium, int lamp, float time)
 {

@@ -3,10 +3,8 @@
 #include "base/parallel.hh"
 #include "integrator/camera_paths.hh"
 #include "integrator/survey.hh"
-#include "tune.hh"
 
 #include <chrono>
-#include <fstream>
 
 namespace horopter::tracer {
 
@@ -19,14 +17,14 @@ constexpr int first_judged_samples = 16;
 
 /// The guide learns from the first share of a frame's paths, up to a limit, and from a bounded number in each
 /// pass.
-TUNE(learning_share, 0.3f);
+constexpr float learning_share = 0.3f;
 constexpr double most_learning_paths = 8e6;
 constexpr double most_paths_in_a_lesson = 1e6;
-TUNE(paths_per_cell, 2000.0f);
+constexpr float paths_per_cell = 2000.0f;
 /// The first pilot, as a share of the frame's paths. Its pictures are too noisy to keep.
-TUNE(pilot_share, 0.01f);
-TUNE(pilot_rounds, 3.0f);
-TUNE(pilot_growth, 2.0f);
+constexpr float pilot_share = 0.015f;
+/// Each twice as large as the last.
+constexpr int pilot_rounds = 3;
 constexpr int pilot_batch = 256;
 
 /// A rough guess of what the denoiser costs, in samples, to keep the time left honest.
@@ -75,7 +73,7 @@ public:
       sites.insert(sites.end(), lesson.sites.begin(), lesson.sites.end());
     }
     guide_.divide(std::move(sites), int(planned_paths_ / paths_per_cell) + 1);
-    for (int round = 1; round <= pilot_rounds; round++, paths *= pilot_growth) {
+    for (int round = 1; round <= pilot_rounds; round++, paths *= 2.0) {
       learn(fly_pilot(round, paths, false, progress));
     }
   }
@@ -274,14 +272,11 @@ Pictures render_frame(const Stage &stage, const Job &job, const Progress &progre
 {
   const double tracing =
       job.settings.samples / (job.settings.samples + (job.settings.denoise ? denoising_samples : 0.0));
-  const auto c0 = std::clock(); // TUNE
   FrameRenderer renderer(stage, job);
   renderer.fly_pilots(progress);
   renderer.trace(progress.part(0.0, tracing), show);
-  if (const char *f = std::getenv("HTIME")) {
-    std::ofstream(f) << double(std::clock() - c0) / CLOCKS_PER_SEC; // TUNE
-  }
-  return renderer.develop(progress.part(tracing, 1.0));
+}
+return renderer.develop(progress.part(tracing, 1.0));
 }
 
 } // namespace horopter::tracer

@@ -2,7 +2,6 @@
 
 #include "base/parallel.hh"
 #include "sampling/warp.hh"
-#include "tune.hh"
 
 #include <numeric>
 
@@ -13,21 +12,22 @@ namespace {
 constexpr int bins = DirectionTable::bins;
 constexpr int deepest = 40;
 /// A cell whose normals vary more than this is split by normal before it is split by position.
-TUNE(mixed_normals, 0.06f);
+constexpr float mixed_normals = 0.06f;
 /// How many of its own findings it takes for a cell to count as much as its parent.
-TUNE(sky_prior, 1.0f);
-TUNE(onward_prior, 30.0f);
-TUNE(level_prior, 40.0f);
+constexpr float sky_prior = 1.0f;
+constexpr float onward_prior = 30.0f;
+constexpr float level_prior = 40.0f;
 /// Cells darker than this share of the scene's level get no extra care.
-TUNE(dark_share, 0.05f);
-TUNE(least_noise, 0.3f);
-TUNE(onward_gain, 1.5f);
-TUNE(sky_gain, 4.0f);
-TUNE(lamp_gain, 2.0f);
-TUNE(least_first_chance, 0.3f);
-TUNE(sky_floor, 0.0005f);
-TUNE(sky_gamma, 0.7f);
-TUNE(onward_gamma, 1.0f);
+constexpr float dark_share = 0.05f;
+/// Rays from a first vertex whose noise is the usual, by Source. Cheaper rays get more.
+constexpr std::array<float, source_count> usual_rays{4.0f, 2.0f, 2.0f, 2.0f};
+constexpr float least_usual_noise = 0.3f;
+constexpr float least_first_chance = 0.3f;
+/// A bin's rays follow this power of how much of it shows: 0.5 is best if that is known exactly, 1 if little
+/// is.
+constexpr float sky_exponent = 0.7f;
+/// No part of the sky is ruled out.
+constexpr float least_sky_seen = 0.0005f;
 
 } // namespace
 
@@ -35,7 +35,6 @@ TUNE(onward_gamma, 1.0f);
 struct Guide::Belief {
   DirectionTable::Weights sky_seen, onward;
   std::array<float, source_count> means, squares;
-  float onward_count;
 };
 
 Guide::Guide(const Sky &sky) : sky_(sky)
@@ -175,18 +174,16 @@ void Guide::share_out_first_rays()
     noise_sum += tallies_[node_of_cell_[index]].first_vertices *
                  std::sqrt(std::inner_product(noise.begin(), noise.end(), noise.begin(), 0.0f));
   }
-  const float usual_noise = std::max(float(noise_sum / paths_), least_noise);
+  const float usual_noise = std::max(float(noise_sum / paths_), least_usual_noise);
   const auto doublings = [](float rays) {
     return std::clamp(int(std::log2(std::max(rays, 1.0f)) + 0.5f), 0, most_doublings);
   };
   for (size_t index = 0; index < cells_.size(); index++) {
-    const float onward_rays = onward_gain * noises_[index][FromOnward] / usual_noise;
-    for (const Source source : {FromSky, FromSun, FromLamp}) {
-      cells_[index].doublings[source] =
-          doublings((source == FromSky ? sky_gain : lamp_gain) * noises_[index][source] / usual_noise);
+    const auto rays = [&](int source) { return usual_rays[source] * noises_[index][source] / usual_noise; };
+    for (int source = 0; source < source_count; source++) {
+      cells_[index].doublings[source] = doublings(rays(source));
     }
-    cells_[index].doublings[FromOnward] = doublings(onward_rays);
-    cells_[index].first_chance = std::clamp(onward_rays, least_first_chance, 1.0f);
+    cells_[index].first_chance = std::clamp(rays(FromOnward), least_first_chance, 1.0f);
   }
 }
 
@@ -200,7 +197,7 @@ void Guide::settle(int node, const Belief &parent)
       onward_sum > 1e-15f ? square(onward_sum) / (tally.squares[FromOnward] + 1e-30f) : 0.0f;
   const float own_share = onward_count / (onward_count + onward_prior);
   const float own_scale = own_share / (onward_sum + 1e-30f);
-  belief.onward_count = onward_count;
+
   for (int bin = 0; bin < bins; bin++) {
     belief.sky_seen[bin] =
         (tally.sky_seen[bin] + sky_prior * parent.sky_seen[bin]) / (tally.sky_tries[bin] + sky_prior);
@@ -227,14 +224,11 @@ void Guide::settle(int node, const Belief &parent)
   DirectionTable::Weights weights;
   float openness = 0.0f;
   for (int bin = 0; bin < bins; bin++) {
-    weights[bin] = sky_.bin_power()[bin] * std::pow(belief.sky_seen[bin] + sky_floor, sky_gamma);
+    weights[bin] = sky_.bin_power()[bin] * std::pow(belief.sky_seen[bin] + least_sky_seen, sky_exponent);
     openness += belief.sky_seen[bin] * bin_solid_angles()[bin] / pi;
   }
   cell.sky.assign(weights);
-  for (int bin = 0; bin < bins; bin++) {
-    weights[bin] = std::pow(belief.onward[bin], onward_gamma);
-  }
-  cell.onward.assign(weights);
+  cell.onward.assign(belief.onward);
   cell.needs_sky_rays = !sky_.is_uniform() || openness < 0.6f;
   cell.trust =
       tally.tries[FromOnward] / (tally.tries[FromOnward] + 50.0f) * (cell.needs_sky_rays || sky_.is_black());

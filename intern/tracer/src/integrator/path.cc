@@ -1,7 +1,6 @@
 // The walk from vertex to vertex. Shadow rays are in direct_light.cc.
 
 #include "integrator/path.hh"
-#include "tune.hh"
 
 namespace horopter::tracer {
 
@@ -10,9 +9,10 @@ namespace {
 /// Clear panes that a path may cross beyond its bounces.
 constexpr int most_panes = 64;
 /// The share of diffuse bounces that follow the guide.
-TUNE(guided_share, 0.5f);
+constexpr float guided_share = 0.5f;
 
-TUNE(first_keep, 2.0f);
+/// A first vertex that fog dims below this goes on that much less often.
+constexpr float dimmed = 0.5f;
 
 float guided_density(const DirectionTable &table, int bin, const float3 &direction)
 {
@@ -147,10 +147,9 @@ bool PathTracer::scatter(const Vertex &vertex, Visit &visited)
   const float worth = visited.worth;
   Finding &finding = visited.finding;
   float4 u = draw(Scatter);
-  const float chance = !cell ? std::min(10.0f * worth, 1.0f)
-                       : step_ > 0
-                           ? chance_to_try(*cell, FromOnward, worth)
-                           : cell->first_chance * std::min(first_keep * max_component(weights_[0]), 1.0f);
+  const float chance = !cell       ? std::min(10.0f * worth, 1.0f)
+                       : step_ > 0 ? chance_to_try(*cell, FromOnward, worth)
+                                   : cell->first_chance * std::min(max_component(weights_[0]) / dimmed, 1.0f);
   const bool survives = u.w < chance;
   // At the first vertex a path that ends still has a direction, which decides its weight in each eye.
   if (!survives && step_ > 0) {

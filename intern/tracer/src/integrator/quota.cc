@@ -1,13 +1,10 @@
 #include "integrator/quota.hh"
 
 #include "base/parallel.hh"
-#include "tune.hh"
 
 #include <utility>
 
 namespace horopter::tracer {
-
-TUNE(most_boost, 1.0f);
 
 Quota::Quota(int2 size)
     : size_(size), blocks_((size + int2(block_side - 1)) / block_side), list_(size_t(blocks_.x) * blocks_.y)
@@ -30,7 +27,7 @@ void Quota::boost_unshared()
   for (Block &block : list_) {
     // A path that both eyes share keeps half its weight, give or take.
     const float kept = block.kept / std::max(block.paths, 1.0f);
-    block.boost = 1.0f + most_boost * std::clamp((kept - 0.65f) / 0.3f, 0.0f, 1.0f);
+    block.boost = 1.0f + std::clamp((kept - 0.65f) / 0.3f, 0.0f, 1.0f);
   }
 }
 
