@@ -97,20 +97,22 @@ TEST(MeasuredCameras, PanoramicRaysPassThroughTheMeasuredPoints)
   for (const json &rig : cases("panoramic")) {
     const json &camera = rig["camera"];
     const bool is_stereo = !camera.value("stereo", json()).is_null();
-    const bool is_stretched = camera["type"] != "EQUIRECTANGULAR" && camera["resolution"][0] != camera["resolution"][1];
+    const bool is_stretched =
+        camera["type"] != "EQUIRECTANGULAR" && camera["resolution"][0] != camera["resolution"][1];
     if (is_stretched || (is_stereo && !camera["stereo"]["spherical"].get<bool>())) {
       continue;
     }
     rigs++;
     for (const json &sample : rig["samples"]) {
-      for (const std::optional<Eye> eye : is_stereo ? std::vector<std::optional<Eye>>{Eye::Left, Eye::Right} :
-                                                      std::vector<std::optional<Eye>>{std::nullopt}) {
+      for (const std::optional<Eye> eye : is_stereo ? std::vector<std::optional<Eye>>{Eye::Left, Eye::Right}
+                                                    : std::vector<std::optional<Eye>>{std::nullopt}) {
         const json &measured = sample[eye ? name(*eye) : "mono"];
         const std::optional<Ray> ray = view_of(camera, eye).ray(pair(sample["pixel"]));
         ASSERT_EQ(ray.has_value(), !measured.is_null()) << rig["id"];
         for (const char *end : {"near", "far"}) {
           if (ray) {
-            EXPECT_LT(length(normalize(triple(measured[end]) - ray->origin) - ray->direction), 1e-4f) << rig["id"];
+            EXPECT_LT(length(normalize(triple(measured[end]) - ray->origin) - ray->direction), 1e-4f)
+                << rig["id"];
           }
         }
       }

@@ -4,9 +4,10 @@ namespace horopter::tracer::test {
 
 std::shared_ptr<const Mesh> square_mesh()
 {
-  static const auto mesh = std::make_shared<const Mesh>(Mesh{.positions = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}},
-                                                             .uvs = {{{{0, 1}, {1, 1}, {1, 0}, {0, 0}}}},
-                                                             .triangles = {{0, 1, 2}, {0, 2, 3}}});
+  static const auto mesh =
+      std::make_shared<const Mesh>(Mesh{.positions = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}},
+                                        .uvs = {{{{0, 1}, {1, 1}, {1, 0}, {0, 0}}}},
+                                        .triangles = {{0, 1, 2}, {0, 2, 3}}});
   return mesh;
 }
 
@@ -35,7 +36,8 @@ std::shared_ptr<const Mesh> sphere_mesh()
         // The poles lie on X, away from the tests' lines of sight.
         const float down = pi * ring / rings;
         const float around = 2.0f * pi * segment / segments;
-        sphere.positions.emplace_back(std::cos(down), std::sin(down) * std::cos(around), std::sin(down) * std::sin(around));
+        sphere.positions.emplace_back(std::cos(down), std::sin(down) * std::cos(around),
+                                      std::sin(down) * std::sin(around));
         const uint32_t here = ring * segments + segment;
         const uint32_t next = ring * segments + (segment + 1) % segments;
         if (ring < rings) {
@@ -83,7 +85,11 @@ Job plain_job(int2 size, int samples, float height, float lens)
 {
   return {.camera = {{.lens = lens, .stereo = {0.3f, height}}, {pose({0, 0, height})}},
           .raster = {size},
-          .settings = {.samples = samples, .max_bounces = 64, .clamp_indirect = 0.0f, .adaptive_threshold = 0.0f, .denoise = false}};
+          .settings = {.samples = samples,
+                       .max_bounces = 64,
+                       .clamp_indirect = 0.0f,
+                       .adaptive_threshold = 0.0f,
+                       .denoise = false}};
 }
 
 Job axis_job(int samples, float height)
@@ -135,7 +141,8 @@ testing::AssertionResult is_near(const float3 &value, const float3 &expected, fl
 
 testing::AssertionResult is_close(const float3 &value, const float3 &expected, float share)
 {
-  return testing::AssertionResult(expected.equalWithRelError(value, share)) << value << " against " << expected;
+  return testing::AssertionResult(expected.equalWithRelError(value, share))
+         << value << " against " << expected;
 }
 
 void expect_sharing_changes_nothing(const Scene &scene, Job job, float share)
@@ -150,7 +157,8 @@ void expect_sharing_changes_nothing(const Scene &scene, Job job, float share)
     EXPECT_TRUE(is_close(mean(shared[eye]), floor, 0.2f * share));
     for (int y = 0; y < job.raster.size.y; y += block.y) {
       for (int x = 0; x < job.raster.size.x; x += block.x) {
-        EXPECT_TRUE(is_close(mean(shared[eye], {x, y}, block) + floor, mean(independent[eye], {x, y}, block) + floor, share))
+        EXPECT_TRUE(is_close(mean(shared[eye], {x, y}, block) + floor,
+                             mean(independent[eye], {x, y}, block) + floor, share))
             << "eye " << eye << " at " << x << ", " << y;
       }
     }
@@ -160,7 +168,8 @@ void expect_sharing_changes_nothing(const Scene &scene, Job job, float share)
   for (int y = 0; y < job.raster.size.y; y += block.y) {
     for (int x = 0; x < job.raster.size.x; x += block.x) {
       const float3 left = mean(shared[0], {x, y}, block);
-      difference = std::max(difference, length(left - mean(shared[1], {x, y}, block)) / length(left + mean(shared[0])));
+      difference = std::max(difference,
+                            length(left - mean(shared[1], {x, y}, block)) / length(left + mean(shared[0])));
     }
   }
   EXPECT_GT(difference, 3.0f * share);

@@ -13,8 +13,10 @@ std::shared_ptr<const Mesh> cube_mesh();
 /// Of radius 1.
 std::shared_ptr<const Mesh> sphere_mesh();
 
-float4x4 pose(const float3 &location, const float3 &scale = float3(1.0f), const float3 &euler_degrees = float3(0.0f));
-Instance &add(Scene &scene, std::shared_ptr<const Mesh> mesh, const Material &material, const float4x4 &pose = {});
+float4x4 pose(const float3 &location, const float3 &scale = float3(1.0f),
+              const float3 &euler_degrees = float3(0.0f));
+Instance &add(Scene &scene, std::shared_ptr<const Mesh> mesh, const Material &material,
+              const float4x4 &pose = {});
 
 /// With no gloss at all.
 Material matte(const float3 &color);

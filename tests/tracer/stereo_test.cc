@@ -14,8 +14,9 @@ const float3 white(1.0f);
 /// A ball over a floor, behind a post that hides a different strip from each eye.
 Scene still_life(const Material &subject)
 {
-  Scene scene{.lights = {{.color = {1, 0.8f, 0.5f}, .strength = 12.0f, .radius = 1.2f, .poses = {pose({2, 1, 4})}}},
-              .world = {.color = {0.1f, 0.2f, 0.4f}}};
+  Scene scene{
+      .lights = {{.color = {1, 0.8f, 0.5f}, .strength = 12.0f, .radius = 1.2f, .poses = {pose({2, 1, 4})}}},
+      .world = {.color = {0.1f, 0.2f, 0.4f}}};
   add(scene, sphere_mesh(), subject, pose({0, 0, 0.2f}));
   add(scene, square_mesh(), matte({0.7f, 0.5f, 0.3f}), pose({0, 0, -1}, {1.8f, 3, 1}));
   add(scene, cube_mesh(), glowing({0.1f, 1.5f, 0.1f}), pose({-0.3f, 0, 2.5f}, {0.1f, 2, 0.1f}));
@@ -46,7 +47,8 @@ TEST(Sharing, Diffuse)
 
 TEST(Sharing, Glossy)
 {
-  expect_sharing_changes_nothing(still_life({.metallic = 0.8f, .roughness = 0.3f, .clearcoat = 1.0f}), wide_eyed(512), 0.03f);
+  expect_sharing_changes_nothing(still_life({.metallic = 0.8f, .roughness = 0.3f, .clearcoat = 1.0f}),
+                                 wide_eyed(512), 0.03f);
 }
 
 TEST(Sharing, Mirror)
@@ -90,7 +92,10 @@ TEST(Sharing, HalvesTheNoiseAndGivesBothEyesTheSame)
   Scene scene;
   add(scene, square_mesh(), matte(float3(0.7f)), pose(float3(0), float3(9.0f)));
   add(scene, cube_mesh(), matte(float3(0.7f)), pose(float3(0), {9, 9, 7}));
-  scene.lights = {{.type = LightType::Area, .strength = 50.0f, .size = {6, 6}, .poses = {pose({0, 0, 5.5f}, white, {180, 0, 0})}}};
+  scene.lights = {{.type = LightType::Area,
+                   .strength = 50.0f,
+                   .size = {6, 6},
+                   .poses = {pose({0, 0, 5.5f}, white, {180, 0, 0})}}};
   const auto noises = [&](bool share) {
     Job job = plain_job({48, 48}, 4);
     job.settings.share_eyes = share;
@@ -168,14 +173,17 @@ TEST(Rig, EachGroupHasItsOwnAndTheNearerCovers)
 /// How many pixels of the middle row are neither empty nor full.
 int soft_pixels(const Picture &picture, int channel)
 {
-  const auto line = std::span(picture.color).subspan(size_t(picture.size.x) * (picture.size.y / 2), picture.size.x);
-  return int(std::ranges::count_if(line, [&](const float4 &pixel) { return pixel[channel] > 0.05f && pixel[channel] < 0.95f; }));
+  const auto line =
+      std::span(picture.color).subspan(size_t(picture.size.x) * (picture.size.y / 2), picture.size.x);
+  return int(std::ranges::count_if(
+      line, [&](const float4 &pixel) { return pixel[channel] > 0.05f && pixel[channel] < 0.95f; }));
 }
 
 TEST(Lens, WhatTravelsWithTheRigIsSharp)
 {
   Scene scene;
-  add(scene, square_mesh(), glowing({1, 0, 0})).poses = {pose({-1.3f, 0, 0}, float3(0.4f)), pose({-0.7f, 0, 0}, float3(0.4f))};
+  add(scene, square_mesh(), glowing({1, 0, 0})).poses = {pose({-1.3f, 0, 0}, float3(0.4f)),
+                                                         pose({-0.7f, 0, 0}, float3(0.4f))};
   add(scene, square_mesh(), glowing({0, 1, 0}), pose({1, 0, 0}, float3(0.4f)));
   Job job = plain_job({72, 8}, 128);
   job.camera.poses = {pose({-0.3f, 0, 5}), pose({0.3f, 0, 5})};
@@ -260,7 +268,8 @@ TEST(BadScenes, GiveAPictureOrAClearError)
   add(scene, broken, glowing(white));
   add(scene, cube_mesh(), {}, pose(float3(0), float3(0)));
   add(scene, std::make_shared<Mesh>(), fog({.scatter = white}));
-  scene.world.map = std::make_shared<EnvironmentMap>(int2(2, 1), std::vector{float3(std::nanf("")), float3(-1, 1, 1)});
+  scene.world.map =
+      std::make_shared<EnvironmentMap>(int2(2, 1), std::vector{float3(std::nanf("")), float3(-1, 1, 1)});
   for (const float4 &pixel : render(scene, wide_eyed(8))[0].color) {
     ASSERT_TRUE(pixel.x >= 0.0f && pixel.x + pixel.y + pixel.z < 100.0f);
   }
@@ -274,7 +283,8 @@ TEST(Progress, CancellingStopsARenderAndTheTracerLivesOn)
   Tracer tracer;
   tracer.set_scene(std::make_shared<Scene>(still_life({})));
   const Progress progress;
-  EXPECT_THROW(tracer.render(wide_eyed(60000), progress, [&](const Pictures &) { progress.cancel(); }), Cancelled);
+  EXPECT_THROW(tracer.render(wide_eyed(60000), progress, [&](const Pictures &) { progress.cancel(); }),
+               Cancelled);
   EXPECT_LT(progress.fraction(), 0.01);
   EXPECT_GT(mean(tracer.render(wide_eyed(1))[0]).y, 0.1f);
 }

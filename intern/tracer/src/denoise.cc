@@ -26,10 +26,11 @@ struct Network {
   void check()
   {
     const char *message = nullptr;
-    if (const oidn::Error error = device.getError(message); error == oidn::Error::Cancelled) {
+    const oidn::Error error = device.getError(message);
+    if (error == oidn::Error::Cancelled) {
       throw Cancelled();
     }
-    else if (error != oidn::Error::None) {
+    if (error != oidn::Error::None) {
       throw Error("the denoiser failed: {}", message);
     }
   }

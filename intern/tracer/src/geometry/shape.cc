@@ -52,8 +52,8 @@ Facet make_facet(const Mesh &mesh, const std::array<uint32_t, 3> &triangle)
 PackedDirection::PackedDirection(const float3 &direction)
 {
   const float2 square = to_octahedral(is_direction(direction) ? direction : float3(1.0f, 0.0f, 0.0f));
-  x_ = uint16_t(square.x * steps + 0.5f);
-  y_ = uint16_t(square.y * steps + 0.5f);
+  x_ = uint16_t(std::rint(square.x * steps));
+  y_ = uint16_t(std::rint(square.y * steps));
 }
 
 Shape::Shape(std::shared_ptr<const Mesh> source) : mesh(std::move(source)), facets(mesh->triangles.size())

@@ -176,7 +176,7 @@ void Guide::share_out_first_rays()
   }
   const float usual_noise = std::max(float(noise_sum / paths_), least_usual_noise);
   const auto doublings = [](float rays) {
-    return std::clamp(int(std::log2(std::max(rays, 1.0f)) + 0.5f), 0, most_doublings);
+    return std::clamp(int(std::rint(std::log2(std::max(rays, 1.0f)))), 0, most_doublings);
   };
   for (size_t index = 0; index < cells_.size(); index++) {
     const auto rays = [&](int source) { return usual_rays[source] * noises_[index][source] / usual_noise; };

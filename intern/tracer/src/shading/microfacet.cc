@@ -26,11 +26,12 @@ public:
     for (int i = 0; i < side * side; i++) {
       const float cosine = std::max(square(float(i % side) / (side - 1)), 1e-3f);
       const float3 toward_eye(safe_sqrt(1.0f - square(cosine)), 0.0f, cosine);
+      const float roughness = float(i - i % side) / (side * (side - 1));
       values_[i] = T(0.0f);
       for (int sample = 0; sample < samples; sample++) {
         const float2 u = on_ring((sample + 0.5f) / samples,
                                  Sampler::reverse_bits(uint32_t(sample)) * 0x1p-32f + 0.5f / samples);
-        values_[i] += integrand(float(i / side) / (side - 1), toward_eye, u) * (1.0f / samples);
+        values_[i] += integrand(roughness, toward_eye, u) * (1.0f / samples);
       }
     }
   }

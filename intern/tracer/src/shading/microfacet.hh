@@ -42,7 +42,8 @@ inline float3 refract(const float3 &toward_eye, const float3 &normal, float eta)
 {
   const float cosine = dot(toward_eye, normal);
   const float far_squared = 1.0f - (1.0f - square(cosine)) / square(eta);
-  return far_squared > 0.0f ? normalize(normal * (cosine - eta * std::sqrt(far_squared)) - toward_eye) : float3(0.0f);
+  return far_squared > 0.0f ? normalize(normal * (cosine - eta * std::sqrt(far_squared)) - toward_eye)
+                            : float3(0.0f);
 }
 
 /// Isotropic GGX with height-correlated masking, seen from one direction.

@@ -133,8 +133,9 @@ template<typename Visit> void Medium::track(float end, bool only_varying, Random
     // Counting from the stretch's start keeps steps that are below the precision of the whole distance.
     double within = 0.0;
     const double length = stop - distance;
-    for (; rate * (length - within) > depth; depth = free_path()) {
+    while (rate * (length - within) > depth) {
       within += depth / rate;
+      depth = free_path();
       const float place = distance + float(within);
       if (!visit(place, rate, coefficients_at(place, only_varying))) {
         return;
@@ -171,7 +172,8 @@ void Medium::integrate()
   passage_ = {};
   scattered_ = float3(0.0f);
   float from = ray_.start;
-  for (float to = 0.0f; (to = bound_from(from, false).end) < infinity; from = to) {
+  float to = bound_from(from, false).end;
+  while (to < infinity) {
     const Coefficients here = coefficients_at(from, false);
     const float3 remaining = decay(here.extinction * (to - from));
     const float3 seen = passage_.transmittance * decayed_length(here.extinction, to - from, remaining);
@@ -179,6 +181,8 @@ void Medium::integrate()
     scattered_ += here.scatter * seen;
     passage_.emission += here.emission * seen;
     passage_.transmittance *= remaining;
+    from = to;
+    to = bound_from(from, false).end;
   }
 }
 

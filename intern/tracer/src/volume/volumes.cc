@@ -210,7 +210,7 @@ void Volumes::find_in_meshes(const Ray &ray, float time, std::vector<Span> &span
     if (crossing.leaves) {
       leaves_at = depth++ == 0 ? std::min(crossing.distance, ray.end) : leaves_at;
     }
-    else if (depth > 0 && --depth == 0) {
+    else if (std::exchange(depth, std::max(depth - 1, 0)) == 1) {
       add_span(spans, {&body, crossing.distance, leaves_at});
     }
     if (!next && std::exchange(depth, 0) > 0) {
