@@ -87,7 +87,7 @@ void App::restart(const std::vector<Path> &files)
 
 bool App::eventually(const std::function<bool()> &condition)
 {
-  return run_until(condition, 30'000);
+  return run_until(condition, 20'000);
 }
 
 void App::run_for(int milliseconds)

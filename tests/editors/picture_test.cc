@@ -100,7 +100,7 @@ TEST_F(Pictures, BothEyesShowTheSameFrameWhileScrubbing)
     write_plain(folder_ / fmt::format("right.{:04}.png", frame), qRgb(0, 0, 40 * frame));
   }
   open({folder_ / "%V.####.png"});
-  show_as("Side by Side");
+  show_as("Side By Side");
   const QPoint quarter(surface().width() / 4, 0);
   const auto shown_frame = [&] {
     const QImage screen = screenshot();

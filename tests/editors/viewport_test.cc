@@ -31,8 +31,8 @@ TEST_F(Viewport, PicksInEveryDisplayMode)
 {
   click("Select Tool");
   for (const auto &[mode, has_halves] : {std::pair("Interlace", false),
-                                         {"Side by Side", true},
-                                         {"Side by Side Half", true},
+                                         {"Side By Side", true},
+                                         {"Side By Side Half", true},
                                          {"Cross Eyed", true},
                                          {"Top Bottom", true},
                                          {"Frame Packing", true}}) {

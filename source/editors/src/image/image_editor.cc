@@ -47,11 +47,14 @@ ImageEditor::ImageEditor(Context &context) : StereoEditor(context), depth_bar_(n
       refresh();
     }
   });
-  context.observe(this, changed::render_result | changed::viewer | changed::frame, [this] {
-    if (is_watched()) {
-      refresh();
-    }
-  });
+  context.observe(this,
+                  changed::render_result | changed::viewer | changed::frame | changed::jobs | changed::shot |
+                      changed::playback,
+                  [this] {
+                    if (is_watched()) {
+                      refresh();
+                    }
+                  });
 }
 
 void ImageEditor::choose_files_to_open()
@@ -147,8 +150,27 @@ void ImageEditor::refresh()
     output_->show_eye(stereo_.eye);
   }
   refresh_controls();
+  refresh_depth();
   depth_bar_->set_caption(readout());
   redraw();
+}
+
+void ImageEditor::refresh_depth()
+{
+  // Matching the eyes would take time from a render or from playback.
+  const bool is_changing =
+      context_.is_playing() || (slot_ == Slot::RenderResult && context_.jobs.is_running("Rendering"));
+  const std::optional<image::Frame> shown = picture();
+  const bool warns = warnings_->isChecked();
+  depth_.measure(is_changing && !warns ? std::nullopt : shown, warns);
+
+  const optics::Screen &screen = context_.shot().scene.screen;
+  depth_bar_->set_report(depth_.report(screen));
+  view_.depth_warnings.reset();
+  if (shown && warns) {
+    view_.depth_warnings =
+        screen.budget(image::format_of(*shown).lens.type != optics::CameraType::Perspective);
+  }
 }
 
 std::string ImageEditor::readout() const
@@ -182,8 +204,9 @@ DrawCall ImageEditor::draw_call(Surface &surface)
   if (!shown) {
     return {};
   }
-  return [shown, view = view_, screen = surface.screen()](Easel &easel, draw::Canvases &canvases) {
-    easel.image_drawer().draw(*shown, view, screen, canvases);
+  return [shown = depth_.mapped(*shown), view = view_, screen = surface.screen()](Easel &easel,
+                                                                                  draw::Canvases &canvases) {
+    easel.image_drawer().draw(shown, view, screen, canvases);
     return Worker::Finish();
   };
 }

@@ -3,6 +3,7 @@
 #include "gl/stereo_editor.hh"
 #include "image/source.hh"
 #include "properties/fields.hh"
+#include "stereography/live_depth.hh"
 
 namespace horopter::editors {
 
@@ -46,6 +47,7 @@ private:
   void zoom_by(float factor);
   void read_frame();
   void tell_needs();
+  void refresh_depth();
   std::string readout() const;
   void save(bool as_shown);
 
@@ -69,7 +71,9 @@ private:
   QComboBox *passes_ = nullptr;
   std::array<QAction *, 3> eye_buttons_{};
   std::vector<std::pair<Row, Field>> color_fields_;
+  QAction *warnings_ = nullptr;
   DepthBar *depth_bar_;
+  PictureDepth depth_{[this] { refresh(); }};
 };
 
 } // namespace horopter::editors

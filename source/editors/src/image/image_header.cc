@@ -7,6 +7,7 @@
 #include "window/file_types.hh"
 
 #include <QComboBox>
+#include <QLabel>
 #include <QMenu>
 #include <QToolBar>
 
@@ -66,6 +67,12 @@ void ImageEditor::add_menus()
   add(view, {"Zoom In", "+; ="}, [this] { zoom_by(1.25f); });
   add(view, {"Zoom Out", "-"}, [this] { zoom_by(0.8f); });
   view->addSeparator();
+  warnings_ =
+      add(view,
+          {"Depth Warnings", "D", "histogram", "Tint what is out of budget, and mark edges that cut it off"},
+          [] {});
+  warnings_->setCheckable(true);
+  warnings_->setIconVisibleInMenu(false);
   add(view, {"Toggle Safe Area"}, [this] { view_.safe_area = !view_.safe_area; });
   add(view, {"Toggle Look Around", "P", "dome", "See a dome master or a panorama as its audience does"},
       [this] { view_.seat.enabled = !view_.seat.enabled; });
@@ -114,6 +121,7 @@ void ImageEditor::add_controls()
     view_.pass = passes_->currentData().toString().toStdString();
     refresh();
   });
+  header_->addWidget(new QLabel(" Exposure"));
   const BindingPointer color = bind_struct(rna::ref(view_.color), [this] { refresh(); });
   for (const auto &[path, width] : {std::pair("exposure", 56), {"view", 96}}) {
     const Row row{color, path};
@@ -123,6 +131,7 @@ void ImageEditor::add_controls()
     header_->addWidget(field.widget);
     color_fields_.emplace_back(row, field);
   }
+  header_->addAction(warnings_);
   header_->addSeparator();
   for (QAction *button : eye_buttons_) {
     button->setCheckable(true);

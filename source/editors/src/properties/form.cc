@@ -1,13 +1,13 @@
 #include "properties/form.hh"
 
 #include "kernel/properties.hh"
+#include "widgets/elided_label.hh"
 #include "widgets/theme.hh"
 #include "window/editor.hh"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QGridLayout>
-#include <QLabel>
 #include <QMenu>
 #include <QPushButton>
 #include <QScrollArea>
@@ -41,11 +41,11 @@ void toggle_key(Context &context, const std::string &path)
   }
 }
 
-/// Nothing for a right eye's own value.
+/// Nothing for what follows from other values.
 std::optional<rna::Value> default_value(const Row &row)
 {
   const rna::Property &property = row.binding->property(row.path);
-  if (row.path.contains(".right_eye.")) {
+  if (property.is_derived || row.path.contains(".right_eye.")) {
     return std::nullopt;
   }
   const size_t dot = row.path.rfind('.');
@@ -190,9 +190,8 @@ Form::Panel Form::build_panel(const Section &section)
 Form::Line Form::build_line(const Row &row, QGridLayout &grid)
 {
   const rna::Property &property = row.binding->property(row.path);
-  auto *label =
-      new QLabel(property.kind == rna::Kind::Bool ? "" : qt(row.label.empty() ? property.label : row.label));
-  label->setTextFormat(Qt::PlainText);
+  auto *label = new ElidedLabel(
+      property.kind == rna::Kind::Bool ? "" : qt(row.label.empty() ? property.label : row.label));
   label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   label->setContentsMargins(0, 0, 8, 0);
   label->setFixedHeight(22);

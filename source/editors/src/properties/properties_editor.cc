@@ -1,13 +1,14 @@
 #include "properties/properties_editor.hh"
 
 #include "kernel/objects.hh"
+#include "operators/dome.hh"
+#include "widgets/elided_label.hh"
 #include "widgets/search_popup.hh"
 #include "widgets/theme.hh"
 #include "window/operations.hh"
 
 #include <QActionGroup>
 #include <QBoxLayout>
-#include <QLabel>
 #include <QScrollArea>
 #include <QToolBar>
 
@@ -81,6 +82,21 @@ void set_enabled(Sections &sections, const std::string &path, bool enabled)
   }
 }
 
+/// Under the title of their panel, these need fewer words.
+void shorten_labels(Sections &sections)
+{
+  static const std::map<std::string, std::string> labels{{".interocular_distance", "Interocular"},
+                                                         {".convergence_distance", "Convergence"},
+                                                         {".convergence_mode", "Mode"},
+                                                         {".floating_window_distance", "Window Distance"}};
+  for (Section &section : sections) {
+    for (Row &row : section.rows) {
+      const auto label = labels.find(row.path.substr(row.path.rfind('.')));
+      row.label = label == labels.end() ? row.label : label->second;
+    }
+  }
+}
+
 void fold(Sections &sections, const std::string &title)
 {
   for (Section &section : sections) {
@@ -100,10 +116,8 @@ PropertiesEditor::PropertiesEditor(Context &context, Operations &operations)
       shot_(bind_shot(context)),
       output_folders_(bind_output_folders(context)),
       form_(new Form),
-      title_(new QLabel)
+      title_(new ElidedLabel)
 {
-  title_->setTextFormat(Qt::PlainText);
-  title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   header_->addWidget(title_);
   auto *bar = new QToolBar;
   add_tabs(*bar);
@@ -177,6 +191,15 @@ void PropertiesEditor::add_buttons()
         }
         open_search(this, entries);
       });
+  presets_ = add_command(this, nullptr, {"Dome and Headset Presets…", "", "dome"}, [this] {
+    std::vector<SearchEntry> entries;
+    for (const operators::DomePreset &preset : operators::dome_presets()) {
+      entries.push_back({qt(preset.name), qt(preset.help), [this, &preset] {
+                           context_.edit("Apply Preset", [&](dna::Shot &shot) { preset.apply(shot); });
+                         }});
+    }
+    open_search(this, entries);
+  });
   new_rig_ =
       add({"New Rig for Selection", "", "add", "Give the selected objects stereo distances of their own"},
           [this](dna::Shot &shot, const std::string &) {
@@ -248,6 +271,7 @@ Sections PropertiesEditor::output_tab() const
   Section format{"Format", take_rows(render, format_paths)};
   format.rows.append_range(
       std::array<Row, 3>{{{shot_, "scene.frame_start"}, {shot_, "scene.frame_end"}, {shot_, "scene.fps"}}});
+  format.actions = {presets_};
   Section output{"Output", {{output_folders_, "left_folder", is_stereo ? "" : "Folder"}}};
   if (is_stereo) {
     output.rows.push_back({output_folders_, "right_folder"});
@@ -264,6 +288,7 @@ Sections PropertiesEditor::output_tab() const
 Sections PropertiesEditor::scene_tab() const
 {
   Sections sections = sections_of(shot_, "scene", "Scene");
+  take_rows(sections, {"scene.screen"});
   set_enabled(sections, "scene.stereo.eye", context_.shot().scene.stereo.enabled);
   for (const std::string &name : context_.shot().sources.names()) {
     sections.append_range(sections_of(shot_, "sources." + name, "Scene File: " + name));
@@ -274,10 +299,26 @@ Sections PropertiesEditor::scene_tab() const
 
 Sections PropertiesEditor::depth_tab() const
 {
-  Sections sections;
+  const dna::Shot &shot = context_.shot();
+  const bool is_panoramic = shot.camera() && shot.camera()->camera.is_panoramic();
+  Sections sections = sections_of(shot_, "scene.screen", "Screen and Budget");
+  take_rows(sections, is_panoramic ? std::vector<std::string>{"scene.screen.in_front", "scene.screen.behind"}
+                                   : std::vector<std::string>{"scene.screen.dome_in_front",
+                                                              "scene.screen.dome_behind"});
+  sections.back().actions = {operations_.command("Solve Rig"), operations_.command("Check Shot")};
+  if (shot.camera()) {
+    const std::string camera = "objects." + shot.scene.camera + ".camera";
+    sections.push_back({"Rig",
+                        {{shot_, camera + ".stereo.interocular_distance"},
+                         {shot_, camera + ".stereo.convergence_distance"}}});
+    sections.append_range(sections_of(shot_, camera + ".parallax", "Parallax"));
+    sections.back().actions = {operations_.command("Measure Distances")};
+    set_enabled(sections, camera, shot.scene.stereo.enabled);
+  }
   for (const std::string &name : context_.shot().rigs.names()) {
     sections.append_range(sections_of(shot_, "rigs." + name, name));
   }
+  shorten_labels(sections);
   sections.push_back({.title = "Multi-Rig", .actions = {new_rig_, prune_rigs_}});
   return sections;
 }
@@ -312,6 +353,8 @@ Sections PropertiesEditor::camera_tab() const
                                                  path + ".stereo.floating_window_mode",
                                                  path + ".stereo.floating_window_distance"}
                                    : std::vector{path + ".dome"});
+  take_rows(sections, {path + ".parallax"});
+  shorten_labels(sections);
   set_enabled(sections, path + ".stereo.", context_.shot().scene.stereo.enabled);
   fold(sections, "Window Corners");
   fold(sections, "Depth of Field");

@@ -1,24 +1,32 @@
 #pragma once
 
-#include <QWidget>
+#include "optics/depth_report.hh"
 
-#include <string>
+#include <QWidget>
 
 namespace horopter::editors {
 
-/// The strip under a picture.
+/// The strip under a picture: a caption, and the frame's parallax against the budget, in figures and as a
+/// histogram.
 class DepthBar : public QWidget {
 public:
   DepthBar();
 
   void set_caption(const std::string &caption);
   const QString &caption() const { return caption_; }
+  /// Nothing for a mono picture.
+  void set_report(std::optional<optics::DepthReport> report);
+  const std::optional<optics::DepthReport> &report() const { return report_; }
 
 protected:
   void paintEvent(QPaintEvent *event) override;
 
 private:
+  void paint_figures(QPainter &painter, QRect line) const;
+  void paint_histogram(QPainter &painter, const QRectF &area) const;
+
   QString caption_;
+  std::optional<optics::DepthReport> report_;
 };
 
 } // namespace horopter::editors

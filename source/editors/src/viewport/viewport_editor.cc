@@ -1,6 +1,7 @@
 #include "viewport/viewport_editor.hh"
 
 #include "stereography/depth_bar.hh"
+#include "stereography/live_depth.hh"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -8,10 +9,12 @@
 
 namespace horopter::editors {
 
-ViewportEditor::ViewportEditor(Context &context, const std::string &name, const dna::View3D &initial)
+ViewportEditor::ViewportEditor(Context &context, SceneDepth &depth, const std::string &name,
+                               const dna::View3D &initial)
     : StereoEditor(context),
       view_(context.add_view(name, initial)),
       navigator_(context, view_),
+      depth_(depth),
       depth_bar_(new DepthBar)
 {
   add_view_menu();
@@ -29,6 +32,11 @@ ViewportEditor::ViewportEditor(Context &context, const std::string &name, const 
   context.observe(this, changed::snapshot | changed::selection, [this] {
     if (is_watched()) {
       refresh();
+    }
+  });
+  context.observe(this, changed::depth, [this] {
+    if (is_shown()) {
+      depth_bar_->set_report(depth_.report());
     }
   });
   context.observe(this, changed::file, [this, initial] { needs_framing_ = view_ == initial; });
@@ -54,6 +62,7 @@ void ViewportEditor::refresh()
     action->setChecked(is_on());
   }
   depth_bar_->set_caption(caption());
+  depth_bar_->set_report(is_shown() ? depth_.report() : std::nullopt);
   redraw();
 }
 

@@ -10,12 +10,13 @@ class QMouseEvent;
 namespace horopter::editors {
 
 class DepthBar;
+class SceneDepth;
 
 /// The 3D view. Its header is built in viewport_header.cc, and its input is in viewport_input.cc.
 class ViewportEditor : public StereoEditor {
 public:
   /// `name` is that of its View3D in the shot.
-  ViewportEditor(Context &context, const std::string &name, const dna::View3D &initial);
+  ViewportEditor(Context &context, SceneDepth &depth, const std::string &name, const dna::View3D &initial);
 
   DrawCall draw_call(Surface &surface) override;
   bool handle(Surface &surface, QEvent &event) override;
@@ -62,6 +63,7 @@ private:
 
   dna::View3D &view_;
   Navigator navigator_;
+  SceneDepth &depth_;
   DepthBar *depth_bar_;
   QMenu *context_menu_ = nullptr;
   std::vector<std::pair<QAction *, std::function<bool()>>> switches_;

@@ -106,6 +106,14 @@ void ViewportEditor::add_settings()
   add_panels({"Stereo Display", "", "stereo", "Eyes, glasses and swapping"},
              [](const BindingPointer &view) { return sections_of(view, "stereo", "Stereoscopy"); });
   header_->addSeparator();
+  add_switch(
+      header_,
+      {"Depth Warnings", "D", "histogram", "Tint what is out of budget, and mark edges that cut it off"},
+      [this] { return view_.overlays.enabled && view_.overlays.depth_warnings; },
+      [this] {
+        view_.overlays.depth_warnings = !view_.overlays.enabled || !view_.overlays.depth_warnings;
+        view_.overlays.enabled = true;
+      });
   add_panels({"Overlays", "", "overlays"},
              [](const BindingPointer &view) { return sections_of(view, "overlays", "Overlays"); });
   add_view_command(nullptr, {"Toggle Overlays", "Alt+Shift+Z"},

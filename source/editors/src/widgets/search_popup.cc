@@ -28,7 +28,7 @@ public:
     layout->setContentsMargins(5, 5, 5, 5);
     layout->addWidget(text_);
     layout->addWidget(list_);
-    resize(280, 320);
+    resize(300, 320);
     connect(text_, &QLineEdit::textChanged, this, [this] { fill(); });
     connect(text_, &QLineEdit::returnPressed, this, [this] { run(); });
     connect(list_, &QListWidget::itemClicked, this, [this] { run(); });

@@ -25,6 +25,7 @@ enum : unsigned {
   viewer = 1U << 7U,
   viewer_demand = 1U << 8U,
   jobs = 1U << 9U,
+  depth = 1U << 10U,
 };
 } // namespace changed
 

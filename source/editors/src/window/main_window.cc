@@ -59,13 +59,14 @@ MainWindow::MainWindow(Context &context)
       workspaces_(*this),
       files_(*this, context),
       operations_(*this, context),
+      scene_depth_(context),
       output_window_(new OutputWindow(this, context))
 {
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
   files_.open_anything = [this](const std::vector<Path> &files) { open(files); };
   operations_.shelf = {[this] { return std::pair(image_editor_->files(), image_editor_->reading()); },
-                       files_.open_anything};
+                       [this] { return image_editor_->picture(); }, files_.open_anything};
   operations_.show_render_result = [this] {
     image_editor_->show_slot(ImageEditor::Slot::RenderResult);
     workspaces_.reveal(Dock::Image);
@@ -120,12 +121,13 @@ void MainWindow::add_editors()
       .overlays = {.near_far_planes = true, .stereo_volume = true},
       .camera_view = false,
       .rotation = {55.0f, 0.0f, 70.0f}};
-  viewport_ = new ViewportEditor(context_, "main", {});
+  viewport_ = new ViewportEditor(context_, scene_depth_, "main", {});
   image_editor_ = new ImageEditor(context_);
   node_editor_ = new NodeEditor(context_);
   auto *timeline = new Timeline(context_);
   workspaces_.add(viewport_, "3D Viewport", "viewport");
-  workspaces_.add(new ViewportEditor(context_, "second", overview), "Second 3D Viewport", "viewport");
+  workspaces_.add(new ViewportEditor(context_, scene_depth_, "second", overview), "Second 3D Viewport",
+                  "viewport");
   workspaces_.add(image_editor_, "Image Editor", "image");
   workspaces_.add(node_editor_, "Compositor", "nodes");
   workspaces_.add(new Outliner(context_), "Outliner", "outliner");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "stereography/live_depth.hh"
 #include "window/operations.hh"
 #include "window/shot_files.hh"
 #include "window/status_area.hh"
@@ -48,6 +49,7 @@ private:
   Workspaces workspaces_;
   ShotFiles files_;
   Operations operations_;
+  SceneDepth scene_depth_;
   ViewportEditor *viewport_ = nullptr;
   ImageEditor *image_editor_ = nullptr;
   NodeEditor *node_editor_ = nullptr;

@@ -6,6 +6,7 @@
 #include "operators/render.hh"
 #include "properties/settings_dialog.hh"
 #include "render/compositing.hh"
+#include "stereography/depth_tools.hh"
 #include "widgets/dialogs.hh"
 #include "widgets/theme.hh"
 #include "window/editor.hh"
@@ -72,6 +73,8 @@ void Operations::fill_render_menu(QMenu &menu)
 
 void Operations::fill_tools_menu(QMenu &menu)
 {
+  add_depth_tools(window_, menu, context_, shelf);
+  menu.addSeparator();
   add_command(&window_, &menu, {"Shot Info", "", "info"},
               [this] { show_text(&window_, "Shot Info", qt(operators::shot_summary(context_.shot()))); });
   add_picture_tools(window_, menu, context_, shelf);

@@ -12,6 +12,7 @@ namespace horopter::editors {
 struct PictureShelf {
   /// The files that it shows, if any, and how it reads them.
   std::function<std::pair<std::vector<Path>, image::SourceSettings>()> shown_files;
+  std::function<std::optional<image::Frame>()> shown_picture;
   std::function<void(const std::vector<Path> &)> show_files;
 };
 

@@ -1,6 +1,7 @@
 #include "window/status_area.hh"
 
 #include "widgets/dialogs.hh"
+#include "widgets/elided_label.hh"
 #include "widgets/theme.hh"
 #include "window/editor.hh"
 
@@ -25,6 +26,7 @@ QToolBar *plain_bar()
   auto *bar = new QToolBar;
   bar->setObjectName("status");
   bar->setIconSize({14, 14});
+  bar->setFixedHeight(22);
   return bar;
 }
 
@@ -33,7 +35,7 @@ QToolBar *plain_bar()
 StatusArea::StatusArea(QMainWindow &window, Context &context)
     : window_(window),
       context_(context),
-      message_(new QLabel),
+      message_(new ElidedLabel),
       job_(plain_bar()),
       job_title_(new QLabel),
       progress_(new QProgressBar)
@@ -41,8 +43,6 @@ StatusArea::StatusArea(QMainWindow &window, Context &context)
   QToolBar *banner = plain_bar();
   sign_ = add_command(&window, banner, {"Messages…", "", "info"}, [this] { show_log(); });
   message_->setObjectName("message");
-  message_->setTextFormat(Qt::PlainText);
-  message_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   banner->addWidget(message_);
   dismiss_ = add_command(&window, banner, {"Dismiss", "", "close"}, [this] {
     severity_ = Severity::Info;
@@ -118,7 +118,7 @@ void StatusArea::show_message(Severity severity, const QString &message)
   const QColor text = message == hint ? color::disabled : color::text;
   message_->setStyleSheet(QString("background: %1; color: %2; border-radius: 4px; padding: 0 6px")
                               .arg(backgrounds.at(size_t(severity)).name(), text.name()));
-  message_->setText(message.section('\n', 0, 0));
+  message_->setText(message.trimmed().replace('\n', ' '));
   message_->setToolTip(message == hint ? QString() : "<p>" + message.toHtmlEscaped() + "</p>");
   sign_->setIcon(icon(std::array{"info", "warning", "error"}.at(size_t(severity))));
   dismiss_->setVisible(severity != Severity::Info);

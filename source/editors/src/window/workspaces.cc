@@ -135,8 +135,8 @@ void Workspaces::arrange()
     dock(which)->show();
   }
 
-  constexpr int side = 350;
-  constexpr int timeline = 125;
+  constexpr int side = 370;
+  constexpr int timeline = 110;
   const int width = window_.width() - side;
   const int height = window_.height() - timeline - 60;
   const auto resize = [&](Qt::Orientation direction, const std::vector<std::pair<Dock, int>> &sizes) {
