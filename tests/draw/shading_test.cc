@@ -199,13 +199,13 @@ TEST_F(Shading, AGlossyFloorAndALampsFalloffHaveNoStepAtTheEdgeOfACubeFace)
   SceneView view = view_of(scene, {256, 128}, tracer::Views::Left);
   view.camera.poses = {kernel::to_matrix({.rotation = {90.0f, 0.0f, 0.0f}})};
   view.camera.optics.type = optics::CameraType::Equirectangular;
-  const image::Pixels pixels = picture(view);
-  // The highlight lies where three faces meet.
-  for (int y = 80; y < 110; y++) {
-    for (int x = 130; x < 190; x++) {
-      const float here = *pixels.at(x, y);
-      ASSERT_NEAR(*pixels.at(x - 1, y) + *pixels.at(x + 1, y), 2.0f * here, 0.04f * here) << x << " " << y;
-      ASSERT_NEAR(*pixels.at(x, y - 1) + *pixels.at(x, y + 1), 2.0f * here, 0.04f * here) << x << " " << y;
+  // The highlight lies where three faces meet. With the camera turned by 32 pixels, it is well inside one.
+  const image::Pixels across_edges = picture(view);
+  view.camera.poses = {kernel::to_matrix({.rotation = {90.0f, 0.0f, -45.0f}})};
+  const image::Pixels inside = picture(view);
+  for (int y = 72; y < 110; y++) {
+    for (int x = 140; x < 180; x++) {
+      ASSERT_NEAR(*across_edges.at(x, y) / *inside.at(x - 32, y), 1.0f, 0.02f) << x << " " << y;
     }
   }
 }

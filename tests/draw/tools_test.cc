@@ -59,6 +59,7 @@ TEST(Picking, FollowsAnObjectsRigAndAFisheyeAndGivesTheConvergence)
   shot.objects.edit(shot.objects.name(ball)).rig = shot.rigs.add("Wide", {0.6f, 8.0f});
   for (const auto type : {optics::CameraType::Perspective, optics::CameraType::Fisheye}) {
     shot.objects.edit("Camera").camera.type = type;
+    shot.objects.edit("Camera").camera.dome.up = optics::DomeUp::Camera;
     const kernel::Snapshot snapshot = snapshot_of(shot);
     const Framing framing(snapshot, {}, screen_of({400, 200}, SideBySide));
     const auto pointer = [&](int rig) {

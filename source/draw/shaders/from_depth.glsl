@@ -27,16 +27,17 @@ void main()
 {
   // Follows this eye's ray through the mono view's depths, from near to far, until it is behind a surface.
   float stride = closest / float(steps);
-  float ray = closest, surface = closeness_at(source_of(ray)), passed = surface;
-  while (surface < ray - 0.01 * stride) {
+  float ray = closest, last_ray = ray, surface = closeness_at(source_of(ray)), passed = surface;
+  while (surface < ray - 0.05 * stride) {
+    last_ray = ray;
     passed = surface;
-    ray -= stride;
+    ray = max(ray - stride, surface);
     surface = closeness_at(source_of(ray));
   }
   // Either it meets the surface between the last two steps, or it slips behind the edge of something nearer, to
   // what the mono view never saw. That takes the colour of the background beside it.
-  bool meets = surface <= ray + 1.01 * stride && closeness_at(source_of(surface)) > surface - 0.5 * stride;
-  float x = meets ? source_of(surface) : source_of(ray + stride) - sign(shift.y);
+  bool meets = surface <= last_ray + 0.05 * stride && closeness_at(source_of(surface)) > surface - 0.5 * stride;
+  float x = meets ? source_of(surface) : source_of(last_ray) - sign(shift.y);
   result = textureLod(colors, vec2(x, gl_FragCoord.y) / vec2(textureSize(colors, 0)), 0.0);
   result_depth = 1.0 / max(meets ? surface : passed, 1e-30);
 }

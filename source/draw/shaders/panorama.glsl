@@ -22,7 +22,9 @@ void main()
   vec3 at = vec3(place.xy * (0.5 * inside_rim) + 0.5, place.z);
   result = place.w > 0.0 ? mix(outside, textureLod(faces, at, 0.0), place.w) : outside;
 #ifdef WITH_DEPTH
-  float depth = textureLod(face_depths, at, 0.0).r * length(vec3(place.xy, 1.0));
+  ivec2 texel = ivec2(at.xy * vec2(textureSize(face_depths, 0).xy));
+  vec2 texel_place = ((vec2(texel) + 0.5) / vec2(textureSize(face_depths, 0).xy) * 2.0 - 1.0) / inside_rim;
+  float depth = texelFetch(face_depths, ivec3(texel, place.z), 0).r * length(vec3(texel_place, 1.0));
   result_depth = place.w > 0.0 ? min(depth, sky_depth) : sky_depth;
 #endif
 }

@@ -44,4 +44,7 @@ float pattern_at(const Volume &volume, const float3 &position);
 /// Bounds on that value, (least, most), in a box of the same space.
 float2 pattern_range(const Volume &volume, const Bounds &box);
 
+/// The box around the sphere that the world's volume fills. `contents` bounds the meshes and the lamps.
+Bounds world_volume_box(const Bounds &contents, const float3 &camera);
+
 } // namespace horopter::tracer

@@ -1,6 +1,7 @@
 #include "volume/volumes.hh"
 
 #include "geometry/pose.hh"
+#include "tracer/density.hh"
 
 #include <tuple>
 
@@ -147,15 +148,20 @@ void Volumes::update(const Scene &scene, const Surfaces &surfaces)
   }
 }
 
+Bounds world_volume_box(const Bounds &contents, const float3 &camera)
+{
+  const Bounds scene = contents.isEmpty() ? Bounds(float3(-1.0f), float3(1.0f)) : contents;
+  const float radius = std::max({length(scene.size()), 1.25f * length(camera - scene.center()), 1e-6f});
+  return {scene.center() - float3(radius), scene.center() + float3(radius)};
+}
+
 void Volumes::enclose(const float3 &camera)
 {
   if (!world_volume_) {
     return;
   }
-  const Bounds scene = scene_bounds_.isEmpty() ? Bounds(float3(-1.0f), float3(1.0f)) : scene_bounds_;
-  const float radius = std::max({length(scene.size()), 1.25f * length(camera - scene.center()), 1e-6f});
-  const Bounds box(scene.center() - float3(radius), scene.center() + float3(radius));
-  world_ = make_body(*world_volume_, box, 2.0f * radius);
+  const Bounds box = world_volume_box(scene_bounds_, camera);
+  world_ = make_body(*world_volume_, box, box.size().x);
   world_->box = box;
 }
 

@@ -1,5 +1,7 @@
 #include "scene/volumes.hh"
 
+#include "tracer/density.hh"
+
 namespace horopter::draw {
 
 namespace {
@@ -28,16 +30,15 @@ tracer::Volume pattern_of(tracer::Volume volume)
   return volume;
 }
 
-/// Around the scene and the camera. Its size goes in steps, so that moving the camera seldom changes it.
-Bounds world_box(Bounds scene, const float3 &camera_position)
+Bounds world_box(const StoredScene &stored, const float3 &camera_position)
 {
-  if (scene.isEmpty()) {
-    scene = Bounds(float3(0.0f));
+  Bounds contents = stored.bounds();
+  for (const tracer::Light &light : stored.scene().lights) {
+    if (light.type != tracer::LightType::Sun) {
+      contents.extendBy(row(tracer::middle(light.poses), 3));
+    }
   }
-  const float reach =
-      std::max({0.5f * length(scene.size()), length(camera_position - scene.center()), 1e-3f});
-  const float radius = std::exp2(std::ceil(8.0f * std::log2(reach) + 0.1f) / 8.0f);
-  return {scene.center() - float3(radius), scene.center() + float3(radius)};
+  return tracer::world_volume_box(contents, camera_position);
 }
 
 std::vector<Candidate> gather(const StoredScene &stored, const float3 &camera_position)
@@ -45,7 +46,7 @@ std::vector<Candidate> gather(const StoredScene &stored, const float3 &camera_po
   const tracer::Scene &scene = stored.scene();
   std::vector<Candidate> found;
   if (!scene.world.volume.is_empty()) {
-    found.push_back({{.box = world_box(stored.bounds(), camera_position)}, &scene.world.volume, false});
+    found.push_back({{.box = world_box(stored, camera_position)}, &scene.world.volume, false});
   }
   for (size_t index = 0; index < scene.instances.size(); index++) {
     const tracer::Instance &instance = scene.instances[index];
