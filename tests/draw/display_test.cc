@@ -1,3 +1,4 @@
+#include "base/files.hh"
 #include "draw/image_drawer.hh"
 #include "image/resample.hh"
 #include "stage.hh"
@@ -299,6 +300,29 @@ TEST_F(Display, ASeatLooksAtThePartOfAPanoramaOrDomeThatItFaces)
   // Straight up from halfway to the back is 30 degrees behind the zenith.
   EXPECT_TRUE(is_near(seen(optics::CameraType::Fisheye, {64, 64}, {true, {0.0f, -0.5f, 0.0f}, {0.0f, 90.0f}}),
                       {0.5f, 0.5f - 0.5f / 3.0f, 0.0f}, 0.01f));
+}
+
+TEST_F(Display, AWarpMeshPlacesDimsAndDropsLiveAndABrokenOneIsNamed)
+{
+  const test::TemporaryFolder folder;
+  write_file(folder / "mesh.data", "2\n3 2\n-2 -1 0 0 1\n0 -1 0.25 0 1\n2 -1 1 0 -1\n"
+                                   "-2 1 0 1 0.5\n0 1 0.25 1 0.5\n2 1 1 1 0.5\n");
+  dna::Shot shot = empty_shot({100, 100});
+  shot.world.color = float3(1.0f);
+  shot.objects.edit("Camera").camera.type = optics::CameraType::Equirectangular;
+  shot.objects.edit("Camera").camera.warp_mesh = folder / "mesh.data";
+  // A quarter of the way down and an eighth across: 135 degrees to the left, and 45 up.
+  add_unlit_shape(shot, dna::Shape::Sphere, {1.0f, 0.0f, 0.0f}, {-2.0f, 2.828f, 2.0f}, 1.0f);
+  const Screen screen = screen_of({400, 200}, Left);
+  const image::Bytes window = show({snapshot_of(shot), {.warp = true}}, screen);
+  EXPECT_TRUE(is_near(float3(color_at(window, {100, 50})), {0.625f * 255.0f, 0.0f, 0.0f}, 2.0f));
+  EXPECT_TRUE(is_near(float3(color_at(window, {100, 150})), float3(0.875f * 255.0f), 2.0f));
+  EXPECT_EQ(color_at(window, {300, 50}), int3(0));
+
+  write_file(folder / "short.data", "2\n3 2\n-2 -1 0 0 1\n");
+  EXPECT_TRUE(
+      test::fails_with([&] { show(white_and_black({8, 8}), screen, {.warp_mesh = folder / "short.data"}); },
+                       {"short.data", "line"}));
 }
 
 TEST(ImageFraming, ZoomKeepsThePixelUnderThePointer)

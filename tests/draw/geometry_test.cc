@@ -226,7 +226,7 @@ TEST_F(Drawing, CullsOnceForBothEyesAndBatches)
   SceneRenderer renderer(*resources_);
   EyePictures pictures;
   renderer.render(view_of(scene, {32, 32}), pictures);
-  EXPECT_EQ(renderer.statistics().culls, 1);
+  EXPECT_EQ(renderer.statistics().views, 1);
   EXPECT_EQ(renderer.statistics().calls, 2 * 2);
   EXPECT_EQ(renderer.statistics().triangles, 2 * 50 * (12 + 2));
 }
@@ -257,6 +257,72 @@ TEST_F(Drawing, UploadsOnlyWhatChanged)
   scene.instances[0].mesh = cube_mesh();
   EXPECT_EQ(color_at(draw(view_of(scene, {16, 16})).views()[0].color, {7, 8}), float3(0.0f, 0.0f, 1.0f));
   EXPECT_EQ(resources_->scene.uploads(), 4);
+}
+
+/// With enough triangles out of sight that a software renderer defers its shading.
+tracer::Scene made_heavy(tracer::Scene scene)
+{
+  tracer::Mesh ballast = *square_mesh();
+  ballast.triangles.resize(30'000, {0, 1, 2});
+  add(scene, std::make_shared<const tracer::Mesh>(ballast), unlit(float3(0.0f)), {0.0f, 0.0f, 50.0f});
+  return scene;
+}
+
+tracer::Scene heap_of_boxes()
+{
+  std::mt19937 random(3);
+  const auto any = [&] {
+    std::uniform_real_distribution<float> share;
+    return float3{share(random), share(random), share(random)};
+  };
+  tracer::Scene scene;
+  for (int index = 0; index < 60; index++) {
+    add(scene, cube_mesh(), matte(any()), any() * 4.0f - float3(2.0f, 2.0f, 9.0f), any() + float3(0.3f),
+        any() * 90.0f);
+  }
+  scene.world.color = float3(0.3f);
+  scene.lights = {{.type = tracer::LightType::Sun, .strength = 2.0f}};
+  return scene;
+}
+
+TEST_F(Agreement, InAHeavySceneToo)
+{
+  for (const ConvergenceMode mode :
+       {ConvergenceMode::OffAxis, ConvergenceMode::Parallel, ConvergenceMode::Toe}) {
+    SceneView view = view_of(made_heavy(marker_at({0.25f, 0.14f, -1.2f}, 0.05f)), {160, 96});
+    view.camera.optics.stereo.convergence_mode = mode;
+    EXPECT_LT(disagreement(view), 0.25f) << int(mode);
+  }
+}
+
+TEST_F(Drawing, DeferredShadingSmoothsOutlinesAndCreasesAsMultisamplingDoes)
+{
+  const auto picture = [&](const tracer::Scene &scene, int samples) {
+    SceneView view = view_of(scene, {160, 160}, tracer::Views::Mono);
+    view.settings = {.samples = samples, .shadows = false};
+    return draw(view).views()[0].color;
+  };
+  const image::Pixels multisampled = picture(heap_of_boxes(), 4);
+  const auto error_of = [&](const image::Pixels &other) {
+    return std::transform_reduce(other.samples().begin(), other.samples().end(),
+                                 multisampled.samples().begin(), 0.0f, std::plus(),
+                                 [](float a, float b) { return std::abs(a - b); });
+  };
+  EXPECT_LT(error_of(picture(made_heavy(heap_of_boxes()), 4)), 0.2f * error_of(picture(heap_of_boxes(), 1)));
+}
+
+TEST_F(Drawing, WhatTheLastFrameHidIsDrawnOnceItShows)
+{
+  const SceneView front = view_of(made_heavy(heap_of_boxes()), {96, 96});
+  SceneView side = front;
+  side.camera.poses = {kernel::to_matrix({{7.0f, 0.0f, -7.0f}, {0.0f, 90.0f, 0.0f}})};
+  const image::Image fresh = draw(side);
+  draw(front);
+  draw(front);
+  const image::Image after = draw(side);
+  for (const Eye eye : both_eyes) {
+    EXPECT_TRUE(std::ranges::equal(after.eye(eye).color.samples(), fresh.eye(eye).color.samples()));
+  }
 }
 
 TEST(Arena, NeverDealsOutAnItemTwiceAndGetsAllBack)

@@ -97,6 +97,16 @@ TEST_F(Shading, TheSkyShowsLightsAndCastsItsSunsShadowAsInTheTracer)
   EXPECT_LT(error_against_tracer(view_of(scene, {64, 64}, mono), 128), 0.05f);
 }
 
+TEST_F(Shading, AFloorLightsWhatFacesItInsteadOfTheWorldBelow)
+{
+  tracer::Scene scene = wall(matte({0.6f, 0.2f, 0.1f}), 100.0f);
+  add(scene, square_mesh(), matte(float3(1.0f)), {0.0f, 0.0f, 4.0f}, float3(0.5f));
+  scene.world.color = float3(1.0f);
+  SceneView view = view_of(scene, {17, 17}, mono);
+  view.camera.poses = {kernel::to_matrix({.rotation = {180.0f, 0.0f, 0.0f}})};
+  EXPECT_TRUE(is_near(color_at(picture(view), {8, 8}), {0.6f, 0.2f, 0.1f}, 0.005f));
+}
+
 TEST_F(Shading, ShadowMapsAreRedrawnOnlyWhereSomethingMovedAndComeOutTheSame)
 {
   tracer::Scene scene = wall(matte(float3(0.8f)));

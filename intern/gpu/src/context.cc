@@ -127,9 +127,19 @@ int largest_side()
   return std::min(integer(GL_MAX_TEXTURE_SIZE), integer(GL_MAX_RENDERBUFFER_SIZE));
 }
 
-int most_samples()
+int available_samples(int wanted)
 {
-  return std::max(1, std::min(integer(GL_MAX_COLOR_TEXTURE_SAMPLES), integer(GL_MAX_DEPTH_TEXTURE_SAMPLES)));
+  wanted = std::min({wanted, integer(GL_MAX_COLOR_TEXTURE_SAMPLES), integer(GL_MAX_DEPTH_TEXTURE_SAMPLES)});
+  if (wanted <= 1) {
+    return 1;
+  }
+  GLuint probe = 0;
+  glGenTextures(1, &probe);
+  glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, probe);
+  glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, wanted, GL_RGBA16F, 1, 1, GL_TRUE);
+  glGetTexLevelParameteriv(GL_TEXTURE_2D_MULTISAMPLE, 0, GL_TEXTURE_SAMPLES, &wanted);
+  glDeleteTextures(1, &probe);
+  return std::max(wanted, 1);
 }
 
 void flush()

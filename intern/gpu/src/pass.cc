@@ -159,9 +159,16 @@ void Pass::set_state(const DrawState &state) const
   glBlendFunc(factors[int(state.blend)][0], factors[int(state.blend)][1]);
 }
 
-void Pass::clear_color(const float4 &color) const
+void Pass::clear_color(const float4 &color, int output) const
 {
-  glClearBufferfv(GL_COLOR, 0, &color.x);
+  glClearBufferfv(GL_COLOR, output, &color.x);
+}
+
+float2 Pass::sample_offset(int sample) const
+{
+  float2 position(0.5f);
+  glGetMultisamplefv(GL_SAMPLE_POSITION, sample, &position.x);
+  return position - float2(0.5f);
 }
 
 void Pass::clear_depth() const
@@ -189,7 +196,11 @@ unsigned Pass::sampler(const Sampling &sampling)
   GLuint name = 0;
   glGenSamplers(1, &name);
   handle = {name, [](unsigned old) { glDeleteSamplers(1, &old); }};
-  static constexpr std::array<GLint, 4> shrinking{GL_NEAREST, GL_LINEAR, GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR};
+  // Blending levels and anisotropic filtering are nearly free on a graphics card, and very dear without one.
+  const bool thrifty = sampling.filter == Filter::Mipmapped && is_software();
+  const std::array<GLint, 5> shrinking{GL_NEAREST, GL_LINEAR,
+                                       thrifty ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR,
+                                       GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR};
   static constexpr std::array<GLint, 3> wraps{GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT};
   glSamplerParameteri(name, GL_TEXTURE_MIN_FILTER, shrinking[int(sampling.filter)]);
   glSamplerParameteri(name, GL_TEXTURE_MAG_FILTER,
@@ -197,8 +208,7 @@ unsigned Pass::sampler(const Sampling &sampling)
   glSamplerParameteri(name, GL_TEXTURE_WRAP_S, wraps[int(sampling.wrap_u)]);
   glSamplerParameteri(name, GL_TEXTURE_WRAP_T, wraps[int(sampling.wrap_v)]);
   glSamplerParameteri(name, GL_TEXTURE_WRAP_R, GL_CLAMP_TO_EDGE);
-  // Anisotropic filtering is nearly free on a graphics card, and many times the cost of a frame without one.
-  if (sampling.filter == Filter::Mipmapped && GLEW_EXT_texture_filter_anisotropic && !is_software()) {
+  if (sampling.filter == Filter::Mipmapped && !thrifty && GLEW_EXT_texture_filter_anisotropic) {
     glSamplerParameterf(name, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8.0f);
   }
   if (sampling.filter == Filter::Shadow) {

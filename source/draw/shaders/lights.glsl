@@ -24,7 +24,7 @@ struct Lamp {
 layout(std140) uniform Lights
 {
   vec4 sky_harmonics[9];
-  // The cosine and sine of its rotation, its strength, and the last level of its reflections.
+  // The cosine and sine of its rotation, the strength of its reflections, and their levels.
   vec4 sky;
   ivec4 counts;
   Sun suns[4];
@@ -47,12 +47,12 @@ vec3 sky_light(vec3 normal)
              sky_harmonics[3].rgb * n.z + sky_harmonics[4].rgb * (n.x * n.y) + sky_harmonics[5].rgb * (n.y * n.z) +
              sky_harmonics[6].rgb * (n.x * n.z) + sky_harmonics[7].rgb * (n.x * n.x - n.y * n.y) +
              sky_harmonics[8].rgb * (3.0 * n.z * n.z - 1.0);
-  return max(sum, 0.0) * sky.z;
+  return max(sum, 0.0);
 }
 
 float lit_share(sampler2DArrayShadow maps, vec3 place, float layer)
 {
-#ifdef SOFT_SHADOWS
+#ifndef VOLUMES
   vec2 reach = 0.5 / vec2(textureSize(maps, 0).xy);
   return 0.25 * (texture(maps, vec4(place.xy + reach, layer, place.z)) +
                  texture(maps, vec4(place.xy - reach, layer, place.z)) +

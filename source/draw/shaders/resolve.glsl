@@ -39,13 +39,22 @@ vec4 through_volumes(vec4 color, ivec2 pixel)
 }
 #endif
 
+#ifdef COVERAGE
+#include "coverage.glsl"
+#else
+vec4 sample_color(ivec2 pixel, int index)
+{
+  return texelFetch(color_samples, pixel, index);
+}
+#endif
+
 void main()
 {
   ivec2 pixel = ivec2(gl_FragCoord.xy);
   vec4 sum = vec4(0.0);
   float total = 0.0;
-  for (int index = 0; index < SAMPLES; index++) {
-    vec4 color = texelFetch(color_samples, pixel, index);
+  for (int index = 0; index < COLOR_SAMPLES; index++) {
+    vec4 color = sample_color(pixel, index);
     // One sample far beyond white would otherwise whiten the pixel, and bring the jagged edge back.
     float weight = 1.0 / max(largest(color.rgb), 1.0);
     sum += color * weight;

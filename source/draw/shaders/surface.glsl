@@ -85,6 +85,9 @@ void main()
 #ifdef FRAGMENT
 in CORNER corner;
 layout(location = 0) out vec4 result;
+#ifdef PLANES
+layout(location = 1) out vec4 plane;
+#endif
 
 uniform vec4 base_color;
 uniform vec3 emission;
@@ -160,6 +163,11 @@ void main()
   // Half floats end at 65504.
   color.rgb = min(color.rgb + glow, 6e4);
 
+#if defined(PLANES) && defined(CUTOUT)
+  plane = vec4(-1.0, 0.0, 0.0, 0.0);
+#elif defined(PLANES)
+  plane = vec4(gl_FragCoord.z, dFdx(gl_FragCoord.z), dFdy(gl_FragCoord.z), 0.0);
+#endif
 #ifdef CUTOUT
   if (base.a < alpha_cutoff) {
     discard;

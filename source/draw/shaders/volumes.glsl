@@ -66,7 +66,7 @@ vec3 diffused(Medium medium, vec3 depth)
 
 vec3 scattered_light(Medium medium, vec3 point, vec3 direction)
 {
-  vec3 light = sky_harmonics[0].rgb * sky.z * exp(-medium.around * (1.0 - medium.scatter / max(medium.extinction, 1e-12)));
+  vec3 light = sky_harmonics[0].rgb * exp(-medium.around * (1.0 - medium.scatter / max(medium.extinction, 1e-12)));
   for (int index = 0; index < SUNS; index++) {
     vec3 depth = index == 0 ? medium.to_sun : medium.around;
     vec3 direct = exp(-depth);

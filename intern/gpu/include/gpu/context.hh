@@ -33,7 +33,8 @@ bool has_quad_buffer();
 
 /// The longest side of a texture or a target.
 int largest_side();
-int most_samples();
+/// The count that a multisampled texture really gets when this many are asked for.
+int available_samples(int wanted);
 
 /// Starts the work asked for so far, without waiting for it.
 void flush();

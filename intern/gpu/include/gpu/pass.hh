@@ -78,8 +78,10 @@ public:
   /// Leaves all other pixels as they are, in clearing too.
   void set_scissor(int2 corner, int2 size) const;
   void set_state(const DrawState &state) const;
-  void clear_color(const float4 &color) const;
+  void clear_color(const float4 &color, int output = 0) const;
   void clear_depth() const;
+  /// Of a multisampled target, from the pixel's centre.
+  float2 sample_offset(int sample) const;
 
   /// Textures and blocks are bound by their names in the program in use.
   void use(const Program &program);

@@ -53,11 +53,12 @@ private:
   Handle handle_;
 };
 
-enum class Filter { Nearest, Linear, Mipmapped, Shadow };
+enum class Filter { Nearest, Linear, Mipmapped, BetweenLevels, Shadow };
 enum class Wrap { Clamp, Repeat, Mirror };
 
 struct Sampling {
-  /// Shadow compares depths, and blends the four results.
+  /// BetweenLevels is for shaders that choose a level themselves. Shadow compares depths, and blends the four
+  /// results.
   Filter filter = Filter::Linear;
   Wrap wrap_u = Wrap::Clamp;
   Wrap wrap_v = Wrap::Clamp;

@@ -169,7 +169,7 @@ void ImageDrawer::draw(const image::Frame &image, const ImageView &view, const S
     common.lookup = &state.lookup.from_seat(*seat, format, canvas_size);
   }
   else if (!view.warp_mesh.empty()) {
-    common.lookup = &state.lookup.through_mesh(state.resources->shaders, view.warp_mesh, format, canvas_size);
+    common.lookup = &state.lookup.through_mesh(view.warp_mesh, format, canvas_size);
   }
   else if (view.safe_area) {
     Sketch sketch;

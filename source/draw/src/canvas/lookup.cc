@@ -1,7 +1,8 @@
 #include "canvas/lookup.hh"
 
+#include "base/files.hh"
 #include "base/parallel.hh"
-#include "gpu/pass.hh"
+#include "image/warp_mesh.hh"
 #include "seat.hh"
 
 namespace horopter::draw {
@@ -21,15 +22,29 @@ const gpu::Texture &Lookup::from_seat(const dna::Seat &seat, const image::Format
       std::ranges::copy(std::array{place.x, place.y, pixel ? 1.0f : 0.0f, 1.0f}, places.at(x, y));
     }
   });
-  texture_.reshape({.format = gpu::Format::Rgba32f, .size = canvas_size});
+  return keep(key, places);
+}
+
+const gpu::Texture &Lookup::through_mesh(const Path &mesh_file, const image::Format &format, int2 canvas_size)
+{
+  require_readable(mesh_file);
+  const Key key{{}, mesh_file, std::filesystem::last_write_time(mesh_file), format, canvas_size};
+  if (key == key_) {
+    return texture_;
+  }
+  const image::WarpMesh mesh = image::read_warp_mesh(mesh_file);
+  if (mesh_file != key_.mesh) {
+    image::report_misfit(mesh, canvas_size);
+  }
+  return keep(key, image::warp_lookup(mesh, format, canvas_size));
+}
+
+const gpu::Texture &Lookup::keep(const Key &key, const image::Pixels &places)
+{
+  texture_.reshape({.format = gpu::Format::Rgba32f, .size = places.size()});
   texture_.upload(places.samples().data(), 4);
   key_ = key;
   return texture_;
-}
-
-const gpu::Texture &Lookup::through_mesh(Shaders &, const Path &mesh, const image::Format &, int2)
-{
-  throw Error("{}: warp meshes cannot be shown live yet", mesh);
 }
 
 } // namespace horopter::draw

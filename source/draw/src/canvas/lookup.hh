@@ -2,8 +2,6 @@
 
 #include "dna/view3d.hh"
 #include "gpu/texture.hh"
-#include "optics/camera.hh"
-#include "shaders.hh"
 
 namespace horopter::draw {
 
@@ -12,8 +10,7 @@ namespace horopter::draw {
 class Lookup {
 public:
   const gpu::Texture &from_seat(const dna::Seat &seat, const image::Format &format, int2 canvas_size);
-  const gpu::Texture &through_mesh(Shaders &shaders, const Path &mesh, const image::Format &format,
-                                   int2 canvas_size);
+  const gpu::Texture &through_mesh(const Path &mesh_file, const image::Format &format, int2 canvas_size);
 
 private:
   struct Key {
@@ -25,6 +22,8 @@ private:
 
     bool operator==(const Key &) const = default;
   };
+
+  const gpu::Texture &keep(const Key &key, const image::Pixels &places);
 
   Key key_;
   gpu::Texture texture_;

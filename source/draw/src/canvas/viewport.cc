@@ -173,8 +173,8 @@ void Viewport::State::place_in_frame(Development &job, const ViewportContent &co
     job.lookup = &lookup.from_seat(*framing.seat, frame_format(content), framing.layout.canvas_size());
   }
   else if (framing.is_warped) {
-    job.lookup = &lookup.through_mesh(resources->shaders, snapshot.shot.camera()->camera.warp_mesh,
-                                      frame_format(content), framing.layout.canvas_size());
+    job.lookup = &lookup.through_mesh(snapshot.shot.camera()->camera.warp_mesh, frame_format(content),
+                                      framing.layout.canvas_size());
   }
 }
 

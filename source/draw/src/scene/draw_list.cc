@@ -28,16 +28,19 @@ float3x3 world_to_camera(const float4x4 &pose)
 
 } // namespace
 
-DrawList::DrawList(const StoredScene &scene, std::span<const Viewpoints> eyes, const Filter &filter,
-                   float pieces_per_radian)
-    : scene_(scene), pieces_per_radian_(pieces_per_radian), frusta_(eyes[0].size())
+DrawList::DrawList(const StoredScene &scene, std::span<const Viewpoints> eyes, Options options)
+    : scene_(scene),
+      eyes_(eyes),
+      options_(std::move(options)),
+      frusta_(eyes[0].size()),
+      clusters_(scene.cluster_count())
 {
   for (const Viewpoints &eye : eyes) {
     for (size_t rig = 0; rig < eye.size(); rig++) {
       frusta_[rig].emplace_back(eye[rig]);
     }
   }
-  std::vector<Visible> visible = cull(eyes[0][0].eye, filter);
+  std::vector<Visible> visible = cull(eyes[0][0].eye);
 
   // What is blended goes from far to near. The rest goes by material, and from near to far to hide the most.
   std::ranges::sort(visible, [](const Visible &a, const Visible &b) {
@@ -62,21 +65,32 @@ DrawList::DrawList(const StoredScene &scene, std::span<const Viewpoints> eyes, c
 Frustum::Overlap DrawList::overlap(const Bounds &bounds, int rig) const
 {
   Frustum::Overlap most = Frustum::Overlap::None;
-  for (const Frustum &frustum : frusta_[rig]) {
-    most = std::max(most, frustum.overlap(bounds));
+  for (size_t eye = 0; eye < eyes_.size() && most == Frustum::Overlap::None; eye++) {
+    most = frusta_[rig][eye].overlap(bounds);
+    if (most != Frustum::Overlap::None && !options_.occluders.empty()) {
+      const bool hidden = options_.occluders[eye].hides(bounds, eyes_[eye][rig]);
+      most = hidden ? Frustum::Overlap::None : Frustum::Overlap::Partial;
+    }
   }
   return most;
 }
 
-std::vector<DrawList::Visible> DrawList::cull(const float3 &eye, const Filter &filter) const
+std::vector<DrawList::Visible> DrawList::cull(const float3 &eye) const
 {
   std::vector<Visible> visible;
   for (size_t index = 0; index < scene_.items().size(); index++) {
-    const auto &[mesh, bounds] = scene_.items()[index];
+    const auto &[mesh, bounds, first_cluster] = scene_.items()[index];
     const tracer::Instance &instance = scene_.scene().instances[index];
     const Opacity opacity = opacity_of(scene_.scene().materials[instance.material]);
-    if (opacity == Opacity::Invisible || bounds.isEmpty() || (filter && !filter(instance))) {
+    if (opacity == Opacity::Invisible || bounds.isEmpty() ||
+        (options_.filter && !options_.filter(instance))) {
       continue;
+    }
+    if (options_.among != nullptr) {
+      const auto first = options_.among->begin() + first_cluster;
+      if (!std::ranges::contains(first, first + mesh->clusters.size(), true)) {
+        continue;
+      }
     }
     const int rig = instance.rig < int(frusta_.size()) ? instance.rig : 0;
     const Frustum::Overlap seen = overlap(bounds, rig);
@@ -84,11 +98,12 @@ std::vector<DrawList::Visible> DrawList::cull(const float3 &eye, const Filter &f
       continue;
     }
     const float longest_edge = mesh->longest_edge * largest_scale(tracer::middle(instance.poses));
-    const bool tessellated = longest_edge * pieces_per_radian_ > distance_to(bounds, eye);
-    visible.push_back({{opacity, instance.material, rig, !instance.mesh->colors.empty(), tessellated},
-                       int(index),
-                       length(bounds.center() - eye),
-                       seen == Frustum::Overlap::Whole});
+    const bool tessellated = longest_edge * options_.pieces_per_radian > distance_to(bounds, eye);
+    visible.push_back(
+        {{opacity, instance.material, rig, !instance.mesh->colors.empty(), tessellated},
+         int(index),
+         length(bounds.center() - eye),
+         seen == Frustum::Overlap::Whole || length(bounds.size()) < 0.03f * length(bounds.center() - eye)});
   }
   return visible;
 }
@@ -121,6 +136,8 @@ void DrawList::add_batch(std::span<const Visible> members, std::vector<Pose> &po
       triangle_count_ += int64_t(mesh.triangle_count()) * copies.size();
       for (const Visible *copy : copies) {
         poses.push_back(pose_of(*copy));
+        std::fill_n(clusters_.begin() + scene_.items()[copy->instance].first_cluster, mesh.clusters.size(),
+                    true);
       }
     }
   }
@@ -132,10 +149,14 @@ void DrawList::add_clusters(const Visible &member, gpu::IndexRuns &runs)
   const StoredMesh &mesh = *scene_.items()[member.instance].mesh;
   const float4x4 &pose = tracer::middle(scene_.scene().instances[member.instance].poses);
   for (size_t index = 0; index < mesh.clusters.size(); index++) {
-    if (member.whole ||
-        overlap(Imath::transform(mesh.clusters[index], pose), member.key.rig) != Frustum::Overlap::None) {
-      const int first = int(index) * StoredMesh::cluster_size;
-      const int count = std::min(StoredMesh::cluster_size, mesh.triangle_count() - first);
+    const size_t number = scene_.items()[member.instance].first_cluster + index;
+    clusters_[number] = options_.among != nullptr
+                            ? (*options_.among)[number]
+                            : member.whole || overlap(Imath::affineTransform(mesh.clusters[index], pose),
+                                                      member.key.rig) != Frustum::Overlap::None;
+    if (clusters_[number]) {
+      const int first = int(index) * mesh.cluster_size;
+      const int count = std::min(mesh.cluster_size, mesh.triangle_count() - first);
       runs.add(3 * (mesh.first_triangle + first), 3 * count, int(mesh.first_vertex));
       triangle_count_ += count;
     }
@@ -163,14 +184,14 @@ void DrawList::draw(gpu::Pass &pass, Shaders &shaders, const Viewpoints &viewpoi
     }
     const tracer::Material &material = scene_.scene().materials[key.material];
     Defines defines = scene_.materials().defines(material, look.style, key.vertex_colors);
-    defines.flag("RING", viewpoints[key.rig].ring.has_value());
+    defines.flag("RING", viewpoints[key.rig].ring.has_value()).flag("PLANES", look.writes_planes);
     if (look.style == Style::Lit) {
       defines.add(look.lighting->defines());
     }
     const gpu::Program &program = shaders.get("surface.glsl", defines, key.tessellated);
     pass.use(program);
     viewpoints[key.rig].apply(program);
-    program.set("pieces_per_radian", pieces_per_radian_);
+    program.set("pieces_per_radian", options_.pieces_per_radian);
     program.set("to_camera", world_to_camera(look.camera_pose));
     scene_.materials().bind(pass, program, material, look.style);
     if (look.style == Style::Lit) {

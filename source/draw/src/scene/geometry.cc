@@ -1,6 +1,7 @@
 #include "scene/geometry.hh"
 
 #include "base/parallel.hh"
+#include "gpu/context.hh"
 
 #include <unordered_set>
 
@@ -37,16 +38,18 @@ std::vector<Vertex> interleave(const tracer::Mesh &mesh)
   return vertices;
 }
 
-void measure(StoredMesh &stored)
+void measure(StoredMesh &stored, bool finely)
 {
   const tracer::Mesh &mesh = *stored.source;
-  stored.clusters.resize((mesh.triangles.size() + StoredMesh::cluster_size - 1) / StoredMesh::cluster_size);
+  // A mesh of few triangles tends to have large ones, such as walls, which are worth culling apart.
+  stored.cluster_size = finely ? std::clamp(stored.triangle_count() / 1024 * 2, 2, 32) : 512;
+  stored.clusters.resize((mesh.triangles.size() + stored.cluster_size - 1) / stored.cluster_size);
   float longest_squared = 0.0f;
   for (size_t index = 0; index < mesh.triangles.size(); index++) {
     const Triangle &triangle = mesh.triangles[index];
     for (int corner = 0; corner < 3; corner++) {
       const float3 &position = mesh.positions[triangle[corner]];
-      stored.clusters[index / StoredMesh::cluster_size].extendBy(position);
+      stored.clusters[index / stored.cluster_size].extendBy(position);
       const float3 edge = position - mesh.positions[triangle[(corner + 1) % 3]];
       longest_squared = std::max(longest_squared, edge.length2());
     }
@@ -128,7 +131,9 @@ void Geometry::upload(const std::vector<StoredMesh *> &meshes)
 {
   vertices_.reserve((vertex_arena_.end() + 1) * sizeof(Vertex));
   indices_.reserve((triangle_arena_.end() + 1) * sizeof(Triangle));
-  parallel_for(int(meshes.size()), [&](int index) { measure(*meshes[index]); });
+  // A graphics card draws a triangle sooner than the processor can cull it.
+  const bool finely = gpu::is_software();
+  parallel_for(int(meshes.size()), [&](int index) { measure(*meshes[index], finely); });
   for (const StoredMesh *stored : meshes) {
     const std::vector<Vertex> vertices = interleave(*stored->source);
     vertices_.write(stored->first_vertex * sizeof(Vertex), std::as_bytes(std::span(vertices)));

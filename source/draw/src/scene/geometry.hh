@@ -9,13 +9,12 @@ namespace horopter::draw {
 
 /// A mesh in the shared buffers.
 struct StoredMesh {
-  /// Triangles are culled in runs of this many.
-  static constexpr int cluster_size = 256;
-
   std::shared_ptr<const tracer::Mesh> source;
   size_t first_vertex = 0;
   size_t first_triangle = 0;
   Bounds bounds;
+  /// Triangles are culled in runs of this many.
+  int cluster_size = 1;
   std::vector<Bounds> clusters;
   float longest_edge = 0.0f;
 

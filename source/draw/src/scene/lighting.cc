@@ -1,7 +1,5 @@
 #include "scene/lighting.hh"
 
-#include "gpu/context.hh"
-
 #include <Imath/ImathBoxAlgo.h>
 
 namespace horopter::draw {
@@ -119,6 +117,39 @@ std::vector<Lamp> gather_lamps(const tracer::Scene &scene)
   return lamps;
 }
 
+/// The colour of the floor, if the scene stands on one: a wide, flat, low and opaque mesh.
+std::optional<float3> floor_color(const StoredScene &scene)
+{
+  const Bounds &all = scene.bounds();
+  std::optional<float3> color;
+  float widest = 0.4f * all.size().x * all.size().y;
+  for (size_t index = 0; index < scene.items().size(); index++) {
+    const Bounds &box = scene.items()[index].bounds;
+    const float3 size = box.size();
+    const tracer::Material &material = scene.scene().materials[scene.scene().instances[index].material];
+    if (size.x * size.y > widest && size.z < 0.25f * std::min(size.x, size.y) &&
+        box.min.z <= mix(all.min.z, all.max.z, 0.25f) && opacity_of(material) == Opacity::Opaque) {
+      widest = size.x * size.y;
+      color = scene.materials().mean_color(material);
+    }
+  }
+  return color;
+}
+
+/// What faces down sees the lit floor, and not the lower half of the world. Half the floor is taken to be in
+/// the sun.
+void add_floor_light(std::array<float4, 9> &harmonics, const float3 &color, std::span<const Sun> suns)
+{
+  const float3 level = xyz(harmonics[0] + harmonics[8] * 2.0f);
+  float3 from_above = level + xyz(harmonics[3]);
+  for (const Sun &sun : suns) {
+    from_above += xyz(sun.irradiance) * (0.5f * std::max(sun.direction.z, 0.0f) / pi);
+  }
+  const float4 change = with(color * from_above - (level - xyz(harmonics[3])), 0.0f);
+  harmonics[0] += change * 0.5f;
+  harmonics[3] -= change * 0.5f;
+}
+
 /// Adds the view of the whole scene and, if it would be much finer, one of the sphere about `subject`.
 void aim_sun_maps(Sun &sun, const Bounds &scene, const float3 &subject, float radius, int side,
                   MapViews &views)
@@ -192,15 +223,19 @@ void Lighting::update(StoredScene &scene, Shaders &shaders, const tracer::Placed
   Block &block = blocks[0];
   for (int term = 0; term < 9; term++) {
     const float3 plain = term == 0 ? world.color : float3(0.0f);
-    block.sky_harmonics[term] = with(world.map ? sky_.light.harmonics[term] : plain, 0.0f);
+    block.sky_harmonics[term] = with(world.map ? sky_.light.harmonics[term] : plain, 0.0f) * world.strength;
   }
   block.sky = {std::cos(radians(world.rotation)), std::sin(radians(world.rotation)), world.strength,
                float(sky_.light.reflections.size())};
 
   // Far weaker than the rest of the light, a sun would not be seen, let alone its shadow.
-  const float daylight = pi * world.strength * average(xyz(block.sky_harmonics[0])) +
-                         (suns.empty() ? 0.0f : average(xyz(suns[0].irradiance)));
+  const float daylight =
+      pi * average(xyz(block.sky_harmonics[0])) + (suns.empty() ? 0.0f : average(xyz(suns[0].irradiance)));
   std::erase_if(suns, [&](const Sun &sun) { return average(xyz(sun.irradiance)) < 0.002f * daylight; });
+
+  if (const std::optional<float3> floor = floor_color(scene)) {
+    add_floor_light(block.sky_harmonics, *floor, suns);
+  }
 
   MapViews sun_views;
   MapViews lamp_views;
@@ -233,7 +268,6 @@ void Lighting::update(StoredScene &scene, Shaders &shaders, const tracer::Placed
                  .number("SHADOWED_SUNS", int(sun_views.size() / 2))
                  .flag("LAMPS", !lamps.empty())
                  .flag("SHADOWED_LAMPS", !lamp_views.empty())
-                 .flag("SOFT_SHADOWS", !gpu::is_software())
                  .flag("SKY_MAP", world.map != nullptr);
 }
 
@@ -242,7 +276,7 @@ void Lighting::bind(gpu::Pass &pass) const
   pass.bind("Lights", block_);
   pass.bind("sun_maps", sun_maps_.texture(), {gpu::Filter::Shadow});
   pass.bind("lamp_maps", lamp_maps_.texture(), {gpu::Filter::Shadow});
-  pass.bind("reflections", sky_.reflections, {gpu::Filter::Mipmapped});
+  pass.bind("reflections", sky_.reflections, {gpu::Filter::BetweenLevels});
 }
 
 } // namespace horopter::draw

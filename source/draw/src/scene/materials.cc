@@ -216,6 +216,11 @@ std::vector<Materials::Use> Materials::textures_used(const Material &material, S
   return uses;
 }
 
+float3 Materials::mean_color(const Material &material) const
+{
+  return material.base_color * decoded(stored(material.base_color_texture).mean);
+}
+
 Defines Materials::defines(const Material &material, Style style, bool vertex_colors) const
 {
   const bool shaded = style == Style::Lit || style == Style::Studio;
@@ -251,7 +256,7 @@ void Materials::bind(gpu::Pass &pass, const gpu::Program &program, const Materia
   float3 color = material.base_color;
   float alpha = material.alpha;
   if (style == Style::Studio) {
-    color *= decoded(stored(material.base_color_texture).mean);
+    color = mean_color(material);
     alpha *= 1.0f - 0.6f * transmission;
   }
   program.set("base_color", float4(color.x, color.y, color.z, alpha));

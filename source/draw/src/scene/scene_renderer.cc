@@ -8,6 +8,9 @@ namespace {
 
 using optics::Eye;
 
+/// In triangles. Below it, a software renderer is quick enough at shading every sample.
+constexpr int64_t heavy_scene = 20'000;
+
 /// Of solid shading.
 const float4 studio_background(0.042f, 0.044f, 0.048f, 1.0f);
 
@@ -103,14 +106,15 @@ ViewSetup SceneRenderer::set_up(const SceneView &view, Style style)
                    .lighting = &resources_.lighting,
                    .camera_pose = optics::rigid_pose(tracer::middle(view.camera.poses)),
                    .state = {.depth = gpu::DepthTest::ReadAndWrite}},
-          .samples = std::min(int(std::bit_floor(unsigned(std::max(view.settings.samples, 1)))),
-                              gpu::most_samples())};
+          .samples = gpu::available_samples(view.settings.samples)};
 }
 
 void SceneRenderer::render(const SceneView &view, EyePictures &pictures)
 {
   const bool solid = view.settings.shading == dna::Shading::Solid;
   ViewSetup setup = set_up(view, solid ? Style::Studio : Style::Lit);
+  setup.defers_shading =
+      setup.samples == 4 && gpu::is_software() && resources_.scene.triangle_count() > heavy_scene;
   if (solid) {
     setup.background = studio_background;
   }
@@ -166,17 +170,16 @@ void SceneRenderer::draw_views(const Job &job, std::span<const Viewpoints> eyes,
                                const Imath::Box2i &pixels, std::span<const EyePicture> pictures, int layer)
 {
   const float pieces_per_radian = eyes[0][0].ring ? 3.0f * job.view.settings.tessellation : 0.0f;
-  const DrawList list(resources_.scene, eyes, job.filter, pieces_per_radian);
-  statistics_.culls++;
+  std::vector<gpu::Target> targets;
   for (size_t eye = 0; eye < eyes.size(); eye++) {
-    passes_[eye].rasterize(resources_, job.setup, list, eyes[eye], size, pixels);
-    statistics_.renders++;
-    statistics_.calls += list.call_count();
-    statistics_.triangles += list.triangle_count();
+    targets.push_back(target_of(pictures[eye], layer));
   }
-  for (size_t eye = 0; eye < eyes.size(); eye++) {
-    passes_[eye].resolve(resources_, job.setup, target_of(pictures[eye], layer));
-  }
+  const ViewPass::Effort effort =
+      pass_.draw(job.setup, {eyes, size, pixels, {job.filter, pieces_per_radian}, targets});
+  statistics_.views++;
+  statistics_.renders += int(eyes.size());
+  statistics_.calls += effort.calls * int(eyes.size());
+  statistics_.triangles += effort.triangles * int(eyes.size());
 }
 
 void SceneRenderer::draw_perspective(const Job &job, std::span<const EyePicture> pictures)

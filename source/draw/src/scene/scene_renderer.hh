@@ -32,8 +32,8 @@ optics::Raster scaled(const optics::Raster &raster, float scale);
 class SceneRenderer {
 public:
   struct Statistics {
-    /// Times that the scene was culled, and drawn.
-    int culls = 0;
+    /// Perspective views, each culled once for all its eyes, and the times that they were drawn.
+    int views = 0;
     int renders = 0;
     int calls = 0;
     int64_t triangles = 0;
@@ -73,7 +73,7 @@ private:
   void update_cube(const SceneView &view);
 
   Resources &resources_;
-  std::array<ViewPass, 2> passes_;
+  ViewPass pass_{resources_};
   /// The faces of a panorama, or the mono view that both eyes are made from.
   EyePictures sources_;
   CubeKey cube_key_;

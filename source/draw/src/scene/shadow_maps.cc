@@ -61,9 +61,9 @@ void ShadowMaps::draw(const StoredScene &scene, Shaders &shaders, int layer, con
   const float2 zoom = float2(side_) / float2(texels.size());
   cropped[0].to_clip *= float4x4().setTranslation(float3(-middle.x, -middle.y, 0.0f)) *
                         float4x4().setScale(float3(zoom.x, zoom.y, 1.0f));
-  const DrawList list(scene, {&cropped, 1}, [&](const tracer::Instance &instance) {
-    return casts_shadow(scene.scene().materials[instance.material]);
-  });
+  const DrawList list(scene, {&cropped, 1}, {[&](const tracer::Instance &instance) {
+                        return casts_shadow(scene.scene().materials[instance.material]);
+                      }});
 
   gpu::Pass pass(gpu::Target{.depth = &texture_, .layer = layer});
   pass.set_scissor(texels.min, texels.size());

@@ -14,9 +14,13 @@ void StoredScene::update(const std::shared_ptr<const tracer::Scene> &scene)
   const auto old_scene = std::exchange(scene_, scene);
   const std::vector<Item> old_items = std::exchange(items_, {});
   bounds_.makeEmpty();
+  cluster_count_ = 0;
+  triangle_count_ = 0;
   for (const tracer::Instance &instance : scene->instances) {
     const StoredMesh &mesh = geometry_.find(*instance.mesh);
-    items_.push_back({&mesh, Imath::transform(mesh.bounds, tracer::middle(instance.poses))});
+    items_.push_back({&mesh, Imath::transform(mesh.bounds, tracer::middle(instance.poses)), cluster_count_});
+    cluster_count_ += mesh.clusters.size();
+    triangle_count_ += mesh.triangle_count();
     bounds_.extendBy(items_.back().bounds);
   }
   const tracer::Scene nothing;

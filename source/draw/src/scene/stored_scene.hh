@@ -13,6 +13,8 @@ public:
     const StoredMesh *mesh;
     /// In world space; empty if the mesh is.
     Bounds bounds;
+    /// The clusters of all instances are numbered in one run.
+    size_t first_cluster;
   };
 
   /// Uploads only the meshes that the last scene did not have.
@@ -23,6 +25,8 @@ public:
   const tracer::Scene &scene() const { return *scene_; }
   const std::vector<Item> &items() const { return items_; }
   const Bounds &bounds() const { return bounds_; }
+  size_t cluster_count() const { return cluster_count_; }
+  int64_t triangle_count() const { return triangle_count_; }
   const Geometry &geometry() const { return geometry_; }
   const Materials &materials() const { return materials_; }
   /// Meshes and textures, since the start.
@@ -40,6 +44,8 @@ private:
   std::vector<Item> items_;
   Bounds bounds_;
   std::vector<Bounds> changes_;
+  size_t cluster_count_ = 0;
+  int64_t triangle_count_ = 0;
   int uploads_ = 0;
 };
 
