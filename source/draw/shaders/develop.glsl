@@ -84,7 +84,7 @@ vec3 for_display(vec3 light)
 
 #ifdef WARNINGS
 uniform sampler2D measure;
-// Parallax, as a share of the frame's width, is x + y / measure + z * measure.
+// Parallax, in the budget's units, is x + y / measure + z * measure.
 uniform vec3 parallax_terms;
 uniform vec2 budget;
 // The parallax of the window's corners, in the order of `mask`.
@@ -96,7 +96,7 @@ vec3 warned(vec3 color, vec2 place, vec2 in_frame, vec2 hidden)
   float value = clamp(textureLod(measure, place, 0.0).r, -sky_depth, sky_depth);
   float parallax = parallax_terms.x + parallax_terms.y / max(value, 1e-9) + parallax_terms.z * value;
   vec3 grey = vec3(0.45 + 0.55 * dot(color, vec3(0.3, 0.5, 0.2)));
-  color = parallax < budget.x ? grey * vec3(1.0, 0.2, 0.15) : parallax > budget.y ? grey * vec3(0.2, 0.45, 1.0) : color;
+  color = parallax < budget.x ? grey * vec3(1.0, 0.2, 0.15) : parallax > budget.y + 1e-6 ? grey * vec3(0.2, 0.45, 1.0) : color;
   // What an edge of the window cuts must not stand in front of that edge.
   vec2 from_edges = vec2(in_frame.x, frame.z - in_frame.x) - max(hidden, 0.0);
   vec2 edges = mix(window.xz, window.yw, in_frame.y / frame.w) - 0.001;

@@ -3,7 +3,6 @@
 #include "draw/gizmo.hh"
 #include "draw/presenter.hh"
 #include "draw/resources.hh"
-#include "optics/depth_solver.hh"
 
 namespace horopter::draw {
 
@@ -15,8 +14,6 @@ struct ViewportContent {
   std::vector<int> selected;
   std::optional<Gizmo> gizmo;
   bool highlight_convergence_plane = false;
-  /// Places the near and far planes, and the depth warnings.
-  optics::DepthBudget budget;
   /// For rendered shading: the tracer's picture of the Framing, at any size. Until there is one, the view is
   /// textured.
   std::optional<image::Image> rendered;

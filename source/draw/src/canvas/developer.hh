@@ -16,7 +16,7 @@ enum class Reading { Light, Alpha, Grey, Direction, Depth, Disparity };
 /// Tints what lies outside a budget, and marks where the window's edges cut what is in front of them.
 struct Warnings {
   const gpu::Texture *measure = nullptr;
-  /// Parallax, as a share of the frame's width, is x + y / measure + z * measure.
+  /// Parallax, in the budget's units, is x + y / measure + z * measure.
   float3 parallax_terms{0.0f};
   optics::DepthBudget budget;
   /// The parallax of the window's corners in the same unit: left at the top and bottom, then right.

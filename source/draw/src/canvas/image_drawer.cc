@@ -133,10 +133,12 @@ void ImageDrawer::State::upload(Development &job, const image::Image &image, con
   }
   if (const image::Pixels *disparity = source.find(image::pass::disparity);
       disparity != nullptr && view.depth_warnings) {
+    const image::Lens &lens = image.format.lens;
+    const float per_unit = optics::pixels_per_unit({.type = lens.type, .dome = lens.dome}, {image.size()});
     job.warnings = {&disparities[index].update(*disparity, image.size()),
-                    {0.0f, 0.0f, 1.0f / image.size().x},
+                    {0.0f, 0.0f, 1.0f / per_unit},
                     *view.depth_warnings};
-    if (image.format.lens.type == optics::CameraType::Perspective) {
+    if (lens.type == optics::CameraType::Perspective) {
       job.warnings->window = float4(0.0f);
     }
   }

@@ -62,7 +62,7 @@ Sketch sketch_overlays(const ViewportContent &content, const Framing &framing, c
   if (overlays.extras) {
     sketch_volume_boxes(sketch, snapshot, selected);
   }
-  sketch_rig(sketch, snapshot, content.view, framing, content.budget, content.highlight_convergence_plane);
+  sketch_rig(sketch, snapshot, content.view, framing, content.highlight_convergence_plane);
   if (framing.frame && !framing.seat) {
     if (overlays.safe_area) {
       sketch_safe_area(sketch, frame_format(content), *framing.frame);
@@ -90,10 +90,10 @@ Warnings warnings_of(const ViewportContent &content, const gpu::Texture &depth)
 {
   const optics::Camera &camera = content.snapshot.camera->optics;
   const optics::Raster &raster = content.snapshot.shot.render.raster;
-  const auto share_at = [&](float distance) {
-    return optics::parallax_at(camera, raster, distance) / raster.size.x;
-  };
-  Warnings warnings{&depth, {share_at(infinity), share_at(1.0f) - share_at(infinity), 0.0f}, content.budget};
+  const float per_diopter = optics::focal_widths(camera, raster) * camera.stereo.interocular_distance;
+  Warnings warnings{&depth,
+                    {per_diopter * optics::inverse_convergence(camera.stereo), -per_diopter, 0.0f},
+                    content.snapshot.shot.scene.screen.budget(camera.is_panoramic())};
   if (!camera.is_panoramic()) {
     const float2 left = mask_shares(content.snapshot, Eye::Left).left;
     const float2 right = mask_shares(content.snapshot, Eye::Right).right;

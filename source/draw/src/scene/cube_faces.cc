@@ -1,6 +1,7 @@
 #include "scene/cube_faces.hh"
 
 #include "base/parallel.hh"
+#include "optics/parallax.hh"
 
 namespace horopter::draw {
 
@@ -136,9 +137,7 @@ Viewpoint CubeFaces::viewpoint(const Face &face, const optics::Camera &camera,
   if (dome.up == optics::DomeUp::Camera) {
     ring.axis = row(pose, 1);
   }
-  if (camera.stereo.convergence_mode != optics::ConvergenceMode::Parallel) {
-    ring.inverse_convergence = 1.0f / camera.stereo.convergence_distance;
-  }
+  ring.inverse_convergence = optics::inverse_convergence(camera.stereo);
   if (dome.pole_merge) {
     ring.pole_merge = {radians(dome.pole_merge_from),
                        radians(std::max(dome.pole_merge_to - dome.pole_merge_from, 1e-3f))};

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "draw/gizmo.hh"
-#include "optics/depth_solver.hh"
 #include "tools/sketch.hh"
 
 namespace horopter::draw {
@@ -28,7 +27,7 @@ std::array<float3, 4> picture_corners(const optics::View &view, float depth);
 
 /// The eye cameras, planes, volume and floating window of the active camera, outside camera view.
 void sketch_rig(Sketch &sketch, const kernel::Snapshot &snapshot, const dna::View3D &view,
-                const Framing &framing, const optics::DepthBudget &budget, bool highlight_plane);
+                const Framing &framing, bool highlight_plane);
 
 /// The parts of the zero-parallax plane that can be grabbed.
 void sketch_convergence_handle(Sketch &sketch, const kernel::Snapshot &snapshot, const dna::View3D &view,

@@ -124,7 +124,7 @@ void sketch_convergence_handle(Sketch &sketch, const kernel::Snapshot &snapshot,
 }
 
 void sketch_rig(Sketch &sketch, const kernel::Snapshot &snapshot, const dna::View3D &view,
-                const Framing &framing, const optics::DepthBudget &budget, bool highlight_plane)
+                const Framing &framing, bool highlight_plane)
 {
   if (!shows_rig(snapshot, view, framing)) {
     return;
@@ -157,6 +157,7 @@ void sketch_rig(Sketch &sketch, const kernel::Snapshot &snapshot, const dna::Vie
                                                     : rig.view().depth(snapshot.bounds.center()) +
                                                           0.5f * length(snapshot.bounds.size());
   const float farthest = std::min(std::max(scene_end, 2.0f * screen), rig.camera.clip_end);
+  const optics::DepthBudget budget = snapshot.shot.scene.screen.budget();
   const float near = std::min(rig.depth_at(budget.in_front), farthest);
   const float far = rig.depth_at(budget.behind);
   if (overlays.near_far_planes) {
