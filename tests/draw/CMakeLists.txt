@@ -1,1 +1,1 @@
-horopter_tests(draw)
+horopter_tests(draw GLEW::GLEW OpenGL::OpenGL)

@@ -97,6 +97,16 @@ TEST_F(Shading, TheSkyShowsLightsAndCastsItsSunsShadowAsInTheTracer)
   EXPECT_LT(error_against_tracer(view_of(scene, {64, 64}, mono), 128), 0.05f);
 }
 
+TEST_F(Shading, AGlowingMeshLightsItsSurroundingsAsInTheTracer)
+{
+  for (const auto &mesh : {square_mesh(), cube_mesh()}) {
+    tracer::Scene scene = wall(matte(float3(0.7f)));
+    add(scene, mesh, {.emission = {40.0f, 30.0f, 20.0f}}, {1.8f, 0.0f, -1.5f}, float3(0.3f),
+        {0.0f, 20.0f, 0.0f});
+    EXPECT_LT(error_against_tracer(view_of(scene, {24, 24}, mono), 128), 0.15f) << mesh->triangles.size();
+  }
+}
+
 TEST_F(Shading, AFloorLightsWhatFacesItInsteadOfTheWorldBelow)
 {
   tracer::Scene scene = wall(matte({0.6f, 0.2f, 0.1f}), 100.0f);
@@ -149,6 +159,8 @@ TEST_F(Shading, ANormalMapTiltsTheSurfaceTheWayThatTheTracerDoes)
   tracer::Material material = matte(float3(0.8f));
   material.normal_texture.texture = texture_of({1, 1}, {{170, 190, 230, 255}});
   tracer::Scene scene = wall(material);
+  // With something below it, it is no floor and bounces no light.
+  add(scene, square_mesh(), material, {0.0f, 0.0f, -9.0f});
   scene.lights = {light_at(tracer::LightType::Sun, float3(0.0f), {-35.0f, 20.0f, 0.0f}, 2.0f)};
   const float3 normal = normalize(float3(170.0f, 190.0f, 230.0f) / 127.5f - float3(1.0f));
   EXPECT_TRUE(is_near(middle(scene), float3(0.8f * 2.0f / pi * dot(normal, row(scene.lights[0].poses[0], 2))),
@@ -209,6 +221,7 @@ TEST_F(Shading, AGlossyFloorAndALampsFalloffHaveNoStepAtTheEdgeOfACubeFace)
   SceneView view = view_of(scene, {256, 128}, tracer::Views::Left);
   view.camera.poses = {kernel::to_matrix({.rotation = {90.0f, 0.0f, 0.0f}})};
   view.camera.optics.type = optics::CameraType::Equirectangular;
+  view.settings.face_resolution = 256;
   // The highlight lies where three faces meet. With the camera turned by 32 pixels, it is well inside one.
   const image::Pixels across_edges = picture(view);
   view.camera.poses = {kernel::to_matrix({.rotation = {90.0f, 0.0f, -45.0f}})};

@@ -1,5 +1,5 @@
 // The scene's lights and their shadows. SUNS, SHADOWED_SUNS and LAMPS say what there is. The block is laid out
-// in lighting.cc.
+// in lights.hh and lighting.cc.
 #include "common.glsl"
 
 struct Sun {

@@ -103,5 +103,7 @@ vec4 lit_color(vec3 base)
     color += response(shade, towards) * irradiance;
   }
 #endif
-  return vec4(color, 1.0 - finish.z * under_gloss * (base.r + base.g + base.b) / 3.0);
+  // With no refraction to give it away, clear glass is darkened towards its outline.
+  float clearness = 0.95 - 0.45 * (1.0 - shade.facing) * (1.0 - shade.facing);
+  return vec4(color, 1.0 - finish.z * under_gloss * clearness * (base.r + base.g + base.b) / 3.0);
 }

@@ -1,49 +1,30 @@
 #include "scene/lighting.hh"
 
+#include "scene/lights.hh"
+
 #include <Imath/ImathBoxAlgo.h>
+
+#include <ranges>
 
 namespace horopter::draw {
 
 namespace {
 
-constexpr size_t most_suns = 4;
-constexpr size_t most_lamps = 32;
 constexpr size_t most_shadowed_suns = 2;
 constexpr size_t most_shadowed_lamps = 4;
 /// How far a point is lifted off its surface before its shadow is looked up, in texels.
 constexpr float lift = 1.5f;
 
-// The members are those of lights.glsl.
-
-struct Sun {
-  float4 direction;
-  float4 irradiance;
-  std::array<float4x4, 2> to_map;
-  float4 texel;
-};
-
-struct Lamp {
-  float4 position_radius;
-  float4 intensity_layer;
-  float4 axis_texel;
-  float4 cone;
-  float4 depth_terms;
-};
-
+/// The members are those of lights.glsl.
 struct Block {
   std::array<float4, 9> sky_harmonics;
   float4 sky;
   std::array<int, 4> counts;
-  std::array<Sun, most_suns> suns;
-  std::array<Lamp, most_lamps> lamps;
+  std::array<Sun, Lights::most_suns> suns;
+  std::array<Lamp, Lights::most_lamps> lamps;
 };
 
 using MapViews = std::vector<std::optional<Viewpoint>>;
-
-float4 with(const float3 &v, float w)
-{
-  return {v.x, v.y, v.z, w};
-}
 
 float power_of_two_above(float value)
 {
@@ -60,94 +41,6 @@ Bounds steadied(const Bounds &bounds)
     grown.max[axis] = step * std::ceil(bounds.max[axis] / step + 0.25f);
   }
   return grown;
-}
-
-/// The strongest first.
-std::vector<Sun> gather_suns(const tracer::Scene &scene, const Sky &sky)
-{
-  std::vector<Sun> suns;
-  const auto add = [&](const float3 &towards, const float3 &irradiance) {
-    if (max_component(irradiance) > 0.0f) {
-      suns.push_back({with(normalize(towards), 0.0f), with(irradiance, 0.0f), {}, float4(0.0f)});
-    }
-  };
-  const float4x4 turn = float4x4().setAxisAngle(float3(0.0f, 0.0f, 1.0f), radians(scene.world.rotation));
-  add(transform_direction(turn, sky.light.sun_direction), sky.light.sun_irradiance * scene.world.strength);
-  for (const tracer::Light &light : scene.lights) {
-    if (light.type == tracer::LightType::Sun) {
-      add(row(tracer::middle(light.poses), 2), light.color * light.strength);
-    }
-  }
-  std::ranges::stable_sort(suns, std::greater(), [](const Sun &sun) { return average(xyz(sun.irradiance)); });
-  suns.resize(std::min(suns.size(), most_suns));
-  return suns;
-}
-
-Lamp lamp_of(const tracer::Light &light)
-{
-  const float4x4 &pose = tracer::middle(light.poses);
-  float4 cone(0.0f, 1.0f, 0.0f, 0.0f);
-  // Added to the squared distance, it stands for the light's size close by.
-  float softening = 0.0f;
-  if (light.type == tracer::LightType::Spot) {
-    const float outer = std::cos(radians(light.outer_angle));
-    const float slope = 1.0f / std::max(std::cos(radians(light.inner_angle)) - outer, 1e-3f);
-    cone = {slope, -outer * slope, 0.0f, 0.0f};
-  }
-  else if (light.type == tracer::LightType::Area) {
-    cone = {1.0f, 0.0f, 1.0f, 0.0f};
-    softening = light.size.x * light.size.y * length(cross(row(pose, 0), row(pose, 1))) / pi;
-  }
-  return {with(row(pose, 3), softening), with(light.color * light.strength, -1.0f),
-          with(-normalize(row(pose, 2)), 0.0f), cone, float4(0.0f)};
-}
-
-/// The strongest first. The order does not depend on the view, so shadows do not come and go as it moves.
-std::vector<Lamp> gather_lamps(const tracer::Scene &scene)
-{
-  std::vector<Lamp> lamps;
-  for (const tracer::Light &light : scene.lights) {
-    if (light.type != tracer::LightType::Sun && max_component(light.color) * light.strength > 0.0f) {
-      lamps.push_back(lamp_of(light));
-    }
-  }
-  std::ranges::stable_sort(lamps, std::greater(),
-                           [](const Lamp &lamp) { return average(xyz(lamp.intensity_layer)); });
-  lamps.resize(std::min(lamps.size(), most_lamps));
-  return lamps;
-}
-
-/// The colour of the floor, if the scene stands on one: a wide, flat, low and opaque mesh.
-std::optional<float3> floor_color(const StoredScene &scene)
-{
-  const Bounds &all = scene.bounds();
-  std::optional<float3> color;
-  float widest = 0.4f * all.size().x * all.size().y;
-  for (size_t index = 0; index < scene.items().size(); index++) {
-    const Bounds &box = scene.items()[index].bounds;
-    const float3 size = box.size();
-    const tracer::Material &material = scene.scene().materials[scene.scene().instances[index].material];
-    if (size.x * size.y > widest && size.z < 0.25f * std::min(size.x, size.y) &&
-        box.min.z <= mix(all.min.z, all.max.z, 0.25f) && opacity_of(material) == Opacity::Opaque) {
-      widest = size.x * size.y;
-      color = scene.materials().mean_color(material);
-    }
-  }
-  return color;
-}
-
-/// What faces down sees the lit floor, and not the lower half of the world. Half the floor is taken to be in
-/// the sun.
-void add_floor_light(std::array<float4, 9> &harmonics, const float3 &color, std::span<const Sun> suns)
-{
-  const float3 level = xyz(harmonics[0] + harmonics[8] * 2.0f);
-  float3 from_above = level + xyz(harmonics[3]);
-  for (const Sun &sun : suns) {
-    from_above += xyz(sun.irradiance) * (0.5f * std::max(sun.direction.z, 0.0f) / pi);
-  }
-  const float4 change = with(color * from_above - (level - xyz(harmonics[3])), 0.0f);
-  harmonics[0] += change * 0.5f;
-  harmonics[3] -= change * 0.5f;
 }
 
 /// Adds the view of the whole scene and, if it would be much finer, one of the sphere about `subject`.
@@ -215,27 +108,14 @@ void Lighting::update(StoredScene &scene, Shaders &shaders, const tracer::Placed
 {
   const tracer::World &world = scene.scene().world;
   sky_.update(world.map);
-  std::vector<Sun> suns = gather_suns(scene.scene(), sky_);
-  std::vector<Lamp> lamps = gather_lamps(scene.scene());
+  auto [sky_harmonics, suns, lamps, daylight] = Lights(scene, sky_);
   sun_direction_ = suns.empty() ? float3(0.0f, 0.0f, 1.0f) : xyz(suns[0].direction);
 
   std::array<Block, 1> blocks{};
   Block &block = blocks[0];
-  for (int term = 0; term < 9; term++) {
-    const float3 plain = term == 0 ? world.color : float3(0.0f);
-    block.sky_harmonics[term] = with(world.map ? sky_.light.harmonics[term] : plain, 0.0f) * world.strength;
-  }
+  block.sky_harmonics = sky_harmonics;
   block.sky = {std::cos(radians(world.rotation)), std::sin(radians(world.rotation)), world.strength,
                float(sky_.light.reflections.size())};
-
-  // Far weaker than the rest of the light, a sun would not be seen, let alone its shadow.
-  const float daylight =
-      pi * average(xyz(block.sky_harmonics[0])) + (suns.empty() ? 0.0f : average(xyz(suns[0].irradiance)));
-  std::erase_if(suns, [&](const Sun &sun) { return average(xyz(sun.irradiance)) < 0.002f * daylight; });
-
-  if (const std::optional<float3> floor = floor_color(scene)) {
-    add_floor_light(block.sky_harmonics, *floor, suns);
-  }
 
   MapViews sun_views;
   MapViews lamp_views;
@@ -251,8 +131,10 @@ void Lighting::update(StoredScene &scene, Shaders &shaders, const tracer::Placed
                      sun_views);
       }
     }
-    for (size_t index = 0; index < std::min(lamps.size(), most_shadowed_lamps); index++) {
-      aim_lamp_maps(lamps[index], bounds, lamp_maps_.side(), lamp_views);
+    // A lamp with no axis is inside the mesh that it stands for.
+    const auto is_in_the_open = [](const Lamp &lamp) { return xyz(lamp.axis_texel) != float3(0.0f); };
+    for (Lamp &lamp : lamps | std::views::filter(is_in_the_open) | std::views::take(most_shadowed_lamps)) {
+      aim_lamp_maps(lamp, bounds, lamp_maps_.side(), lamp_views);
     }
   }
   const std::vector<Bounds> changes = scene.take_changes();

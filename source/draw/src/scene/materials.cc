@@ -221,6 +221,14 @@ float3 Materials::mean_color(const Material &material) const
   return material.base_color * decoded(stored(material.base_color_texture).mean);
 }
 
+float3 Materials::mean_emission(const Material &material) const
+{
+  if (!is_lit(material, Style::Lit) || max_component(material.emission) <= 0.0f) {
+    return float3(0.0f);
+  }
+  return material.emission * material.emission_strength * decoded(stored(material.emission_texture).mean);
+}
+
 Defines Materials::defines(const Material &material, Style style, bool vertex_colors) const
 {
   const bool shaded = style == Style::Lit || style == Style::Studio;

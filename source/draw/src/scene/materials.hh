@@ -25,8 +25,9 @@ public:
   /// Uploads what is missing for a style, and returns the number of textures that that was.
   int prepare(const tracer::Scene &scene, Style style);
 
-  /// The base colour, averaged over its texture.
+  /// Averaged over their textures.
   float3 mean_color(const tracer::Material &material) const;
+  float3 mean_emission(const tracer::Material &material) const;
   Defines defines(const tracer::Material &material, Style style, bool vertex_colors) const;
   void bind(gpu::Pass &pass, const gpu::Program &program, const tracer::Material &material,
             Style style) const;

@@ -52,17 +52,13 @@ DrawList ViewPass::find_coverage(const Request &request)
   }
   DrawList likely(scene, request.eyes, options);
   draw_depths(likely, request, true);
-  const std::span<const Buffers> used = std::span(buffers_).first(request.eyes.size());
-  for (const Buffers &buffers : used) {
-    keep_farthest(buffers);
-  }
   if (!whole_view) {
     return likely;
   }
 
   // The guess only saves time: all that it fails to hide is still drawn.
   std::vector<DepthPyramid> occluders;
-  for (const Buffers &buffers : used) {
+  for (const Buffers &buffers : std::span(buffers_).first(request.eyes.size())) {
     occluders.emplace_back(buffers.depth);
   }
   options = request.culling;
@@ -73,13 +69,15 @@ DrawList ViewPass::find_coverage(const Request &request)
   std::ranges::transform(last_seen_, likely.clusters(), surprises.begin(), std::greater());
   options = request.culling;
   options.among = &surprises;
-  draw_depths({scene, request.eyes, options}, request, false);
+  if (const DrawList rest(scene, request.eyes, options); rest.triangle_count() > 0) {
+    draw_depths(rest, request, false);
+  }
   return visible;
 }
 
 void ViewPass::draw_depths(const DrawList &list, const Request &request, bool clears)
 {
-  for (size_t eye = 0; eye < request.eyes.size() && (clears || list.triangle_count() > 0); eye++) {
+  for (size_t eye = 0; eye < request.eyes.size(); eye++) {
     gpu::Pass pass(gpu::Target{.depth = &buffers_[eye].coverage});
     for (int sample = 0; sample < 4; sample++) {
       const float2 offset = pass.sample_offset(sample);
@@ -93,6 +91,9 @@ void ViewPass::draw_depths(const DrawList &list, const Request &request, bool cl
     list.draw(pass, resources_.shaders, request.eyes[eye],
               {.style = Style::Depth, .state = {.depth = gpu::DepthTest::ReadAndWrite}}, Opacity::Opaque,
               Opacity::Opaque);
+  }
+  for (const Buffers &buffers : std::span(buffers_).first(request.eyes.size())) {
+    keep_farthest(buffers);
   }
 }
 

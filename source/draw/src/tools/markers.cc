@@ -106,9 +106,9 @@ void sketch_grid(Sketch &sketch, const Framing &framing)
         position[other] = float(index * cell);
         return position;
       };
-      const float weight = std::fmod(index, 100.0) == 0.0  ? 0.4f
-                           : std::fmod(index, 10.0) == 0.0 ? mix(0.22f, 0.4f, fine_share)
-                                                           : 0.22f * fine_share;
+      const float weight = std::fmod(index, 100.0) == 0.0  ? 0.6f
+                           : std::fmod(index, 10.0) == 0.0 ? mix(0.4f, 0.6f, fine_share)
+                                                           : 0.4f * fine_share;
       const Pen pen =
           index == 0.0 ? Pen{axis_colors[axis], 1.25f}.faded(0.7f) : Pen{{0.6f, 0.6f, 0.62f, weight}};
       const auto pen_at = [&](const float3 &position) {
