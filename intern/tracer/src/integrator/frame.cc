@@ -275,8 +275,7 @@ Pictures render_frame(const Stage &stage, const Job &job, const Progress &progre
   FrameRenderer renderer(stage, job);
   renderer.fly_pilots(progress);
   renderer.trace(progress.part(0.0, tracing), show);
-}
-return renderer.develop(progress.part(tracing, 1.0));
+  return renderer.develop(progress.part(tracing, 1.0));
 }
 
 } // namespace horopter::tracer
