@@ -60,6 +60,19 @@ TEST_F(Render, WithOneStereoDistanceTheOtherIsTheUsualOne)
             1.95);
 }
 
+TEST_F(Render, AHandWrittenShotCanKeyACameraThatItDoesNotName)
+{
+  write_shot("keyed.hshot",
+             R"("sources": {"speck": {"path": "speck.obj"}}, "camera": {"lens": 99, "shift_x": 0.5},
+      "animation": {"camera.lens": [{"frame": 1, "value": 20, "interpolation": "linear"}, {"frame": 5, "value": 60}]})");
+  const rna::Json shot = info("keyed.hshot --frames 2");
+  EXPECT_EQ(shot["frames"].at(0)["camera"]["lens"].number(), 30.0);
+  EXPECT_EQ(shot["camera"]["shift_x"].number(), 0.5);
+  EXPECT_LT(shot["camera"]["location"].at(1).number(), 0.0);
+  EXPECT_EQ(shot["scene"]["frame_end"].integer(), 5);
+  expect_refusal(1, "info keyed.hshot --clip Run", "'Run'");
+}
+
 TEST_F(Render, APanoramaConvergesOnlyWhenAsked)
 {
   horopter("save cards.hshot -o saved.hshot");
@@ -105,6 +118,9 @@ TEST_F(Render, EachEyeGoesWhereItIsAskedFor)
   horopter("render ball.hshot --set render.output=a/one.exr --set render.output_right=b/two.exr");
   EXPECT_TRUE(
       same_pixels(image::Source({folder / "a/one.exr", folder / "b/two.exr"}).image(1), picture("pair.exr")));
+  horopter("save ball.hshot --set render.output_right=final/right.png -o final.hshot");
+  horopter("render final.hshot -o trial.png");
+  horopter("render ball.hshot -o a/one.exr --set render.output_right=b/two.exr");
   horopter("render ball.hshot --set scene.stereo.eye=right --frames 2-4:2 -o c/%v.##.png");
   horopter("render ball.hshot --set scene.stereo.enabled=false -o d/mono.jpg");
   horopter("render ball.hshot --to anaglyph -o e/#.tif");

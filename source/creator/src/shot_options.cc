@@ -65,7 +65,10 @@ render::Request request_of(const Arguments &arguments)
   return {.output = arguments.value("--output"),
           .frames = arguments.has("--frames") ? render::parse_frames(arguments.value("--frames"))
                                               : std::vector<int>(),
-          .resume = arguments.has("--resume")};
+          .resume = arguments.has("--resume"),
+          .keeps_output_right = std::ranges::any_of(arguments.values("--set"), [](const std::string &text) {
+            return text.starts_with("render.output_right=");
+          })};
 }
 
 void report_files(const std::vector<Path> &files)

@@ -194,6 +194,40 @@ void drop_missing_parents(dna::Shot &shot)
   }
 }
 
+void note_missing_items(const dna::Shot &shot)
+{
+  for (const auto &[name, object] : shot.objects) {
+    if (!object.material.empty() && !shot.materials.contains(object.material)) {
+      warn("the material of '{}' is '{}', but there is no such material", name, object.material);
+    }
+    if (!object.rig.empty() && !shot.rigs.contains(object.rig)) {
+      warn("the rig of '{}' is '{}', but there is no such rig", name, object.rig);
+    }
+  }
+}
+
+void read_camera_and_keyframes(ShotFile &file, const Json &json, const Path &folder)
+{
+  dna::Shot &shot = file.shot;
+  const auto drives_camera = [](const auto &entry) { return entry.first.starts_with("camera."); };
+  file.made_camera = shot.camera() == nullptr &&
+                     (json["camera"] || std::ranges::any_of(json["animation"].object(), drives_camera));
+  if (file.made_camera) {
+    shot.scene.camera = shot.objects.add("Camera", {.type = dna::ObjectType::Camera});
+  }
+  read_keyframes(shot, json["animation"], file.given);
+  if (json["camera"]) {
+    gather_assignments(json["camera"], "camera", folder, file.camera);
+  }
+  for (const kernel::Assignment &assignment : file.camera) {
+    kernel::property(shot, assignment.path).parse(assignment.value);
+  }
+  // In a file, keyframes win.
+  std::erase_if(file.camera, [&](const kernel::Assignment &assignment) {
+    return json["animation"][assignment.path] || json["animation"][kernel::full_path(shot, assignment.path)];
+  });
+}
+
 ShotFile from_json(const Json &json, const Path &folder, const Progress &progress)
 {
   check_format(json);
@@ -217,16 +251,14 @@ ShotFile from_json(const Json &json, const Path &folder, const Progress &progres
     }
   }
   drop_missing_parents(shot);
+  note_missing_items(shot);
   if (shot.camera() == nullptr) {
     const std::string missing = std::exchange(shot.scene.camera, kernel::first_camera(shot));
     if (!missing.empty() && file.given.contains("scene.camera") && json["scene"]["camera"] != Json("")) {
       warn("the shot's camera is '{}', but there is no such camera", missing);
     }
   }
-  read_keyframes(shot, json["animation"], file.given);
-  if (json["camera"]) {
-    gather_assignments(json["camera"], "camera", folder, file.camera);
-  }
+  read_camera_and_keyframes(file, json, folder);
   return file;
 }
 

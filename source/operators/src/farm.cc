@@ -149,8 +149,8 @@ Path submit_to_farm(const dna::Shot &original, const FarmRequest &request)
 {
   dna::Shot shot = original;
   if (!request.frames.output.empty()) {
+    shot.render.output_right = render::destination_of(shot, request.frames).output_right;
     shot.render.output = fs::absolute(request.frames.output);
-    shot.render.output_right.clear();
   }
   std::vector<render::Target> targets = render::targets_of(shot, {.frames = request.frames.frames});
   const std::vector<int> frames = targets.front().clip.frames;

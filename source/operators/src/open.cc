@@ -14,6 +14,25 @@ namespace {
 
 using kernel::Assignment;
 
+/// Scenes were read with the clip already, but a shot's own sources were not.
+void choose_clip(dna::Shot &shot, const std::string &clip, const Progress &progress)
+{
+  const auto sources = shot.sources;
+  bool is_found = false;
+  for (const auto &[name, source] : sources) {
+    if (std::ranges::contains(source.clips, clip)) {
+      shot.sources.edit(name).clip = clip;
+      is_found = true;
+    }
+  }
+  if (!is_found) {
+    throw Error("no scene has the clip '{}'; `horopter info` lists them", clip);
+  }
+  if (io::has_stale_sources(shot)) {
+    shot = io::reload_sources(shot, progress);
+  }
+}
+
 io::ShotFile read_inputs(const ShotInputs &inputs, const Progress &progress)
 {
   std::vector<Path> files = inputs.files;
@@ -30,6 +49,9 @@ io::ShotFile read_inputs(const ShotInputs &inputs, const Progress &progress)
     else {
       file.given.merge(io::add_source(file.shot, io::read_scene(files[i], inputs.clip, step)));
     }
+  }
+  if (!inputs.clip.empty()) {
+    choose_clip(file.shot, inputs.clip, progress);
   }
   return file;
 }
@@ -104,10 +126,10 @@ dna::Shot open_shot(const ShotInputs &inputs, render::Renderer &renderer, const 
 {
   std::vector<Assignment> assignments;
   std::ranges::transform(inputs.assignments, std::back_inserter(assignments), Assignment::parse);
-  auto [shot, given, camera_settings] = read_inputs(inputs, progress.part(0.0, 0.8));
+  auto [shot, given, camera_settings, made_camera] = read_inputs(inputs, progress.part(0.0, 0.8));
 
-  const bool needs_camera = shot.camera() == nullptr;
-  if (needs_camera) {
+  const bool needs_camera = made_camera || shot.camera() == nullptr;
+  if (shot.camera() == nullptr) {
     add_camera(shot, {});
   }
   given.merge(assign_all(shot, camera_settings, progress));

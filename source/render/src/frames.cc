@@ -57,7 +57,7 @@ image::Destination destination_of(const dna::Shot &shot, const Request &request)
   if (destination.output.empty()) {
     throw UsageError("there is no output: give -o, as in -o out/%V/shot.####.exr, or set render.output");
   }
-  if (request.output.empty()) {
+  if (request.output.empty() || request.keeps_output_right) {
     destination.output_right = shot.render.output_right;
   }
   if (shot.camera() != nullptr) {

@@ -31,17 +31,18 @@ int run(const Arguments &arguments, const Progress &progress)
   return 0;
 }
 
-const Registration registration(
-    {.name = "info",
-     .summary = "Say what a file holds",
-     .example = "horopter info room.glb --json",
-     .inputs = "A shot, scenes or pictures",
-     .needs_inputs = false,
-     .options = shot_options({{"--json", "", "All of it, for programs"},
-                              {"--from", "MODE", "How a picture holds both eyes, if it does not say"},
-                              {"--frames", "RANGE", "With --json, gives a shot's camera on each of these frames"},
-{"--properties", "", "List every property that --set takes, instead"}}),
-     .run = run});
+const Registration
+    registration({.name = "info",
+                  .summary = "Say what a file holds",
+                  .example = "horopter info room.glb --json",
+                  .inputs = "A shot, scenes or pictures",
+                  .needs_inputs = false,
+                  .options = shot_options(
+                      {{"--json", "", "All of it, for programs"},
+                       {"--from", "MODE", "How a picture holds both eyes, if it does not say"},
+                       {"--frames", "RANGE", "With --json, gives a shot's camera on each of these frames"},
+                       {"--properties", "", "List every property that --set takes, instead"}}),
+                  .run = run});
 
 } // namespace
 

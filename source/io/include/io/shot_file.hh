@@ -14,8 +14,10 @@ bool is_shot(const Path &path);
 struct ShotFile {
   dna::Shot shot;
   Given given;
-  /// What a hand-written file has under "camera", for the active camera, which may have yet to be made.
+  /// What a hand-written file has under "camera", for the caller to assign to the active camera.
   std::vector<kernel::Assignment> camera;
+  /// Whether a camera had to be added for these or for keyframes, and has yet to be placed.
+  bool made_camera = false;
 };
 
 /// Reads the shot's sources too. An unknown key, a wrong value or a newer version is an error.

@@ -16,6 +16,8 @@ struct Request {
   std::vector<int> frames;
   /// Whether to skip frames that were finished with the same settings and inputs.
   bool resume = false;
+  /// Whether `output` leaves the shot's path for the right eye in force.
+  bool keeps_output_right = false;
 };
 
 /// The request's output or the shot's, and the camera's warp mesh. Throws a UsageError if there is no output.
