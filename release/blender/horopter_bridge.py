@@ -95,8 +95,13 @@ def light_values(light):
         values |= {"strength": light.energy / (4 * math.pi), "radius": light.shadow_soft_size}
     if light.type == "SPOT":
         edge = math.cos(light.spot_size / 2)
+        # The two programs' fades differ in shape, and before 4.0 Cycles also dims a spot by the cosine from its
+        # axis. A fade of this width, in cosines, gives the same light on the axis and the same in all.
+        fade = 0.75 * (1 - edge) * light.spot_blend
+        if bpy.app.version < (4, 0):
+            fade = fade * edge + 0.75 * (1 - edge) ** 2
         values |= {"outer_angle": clamp(math.degrees(light.spot_size / 2), 0, 90),
-                   "inner_angle": clamp(math.degrees(math.acos(min(edge + (1 - edge) * light.spot_blend, 1))), 0, 90)}
+                   "inner_angle": clamp(math.degrees(math.acos(min(edge + fade, 1))), 0, 90)}
     values["strength"] = max(values["strength"], 0)
     return {f"light.{name}": value for name, value in values.items()}
 
