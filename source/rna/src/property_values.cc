@@ -197,7 +197,7 @@ std::string Property::allowed() const
   }
   const size_t count = numbers(zero_of(kind)).size();
   const char *whole = is_whole(kind) ? "whole " : "";
-  const std::string what =
+  std::string what =
       count == 1 ? fmt::format("a {}number", whole) : fmt::format("{} {}numbers", count, whole);
   if (std::isinf(min)) {
     return what;

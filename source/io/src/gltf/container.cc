@@ -33,17 +33,17 @@ std::string_view slice(std::string_view bytes, size_t offset, size_t size)
   return bytes.substr(offset, size);
 }
 
-template<typename Number> Number number_at(const char *bytes)
+template<typename Number> Number number_at(std::string_view bytes, size_t offset)
 {
   Number number;
-  std::memcpy(&number, bytes, sizeof(Number));
+  std::memcpy(&number, &bytes[offset], sizeof(Number));
   return number;
 }
 
 /// The JSON and the binary chunk.
 std::pair<std::string_view, std::string_view> chunks_of(std::string_view glb)
 {
-  const auto word = [&](size_t offset) { return size_t(number_at<uint32_t>(slice(glb, offset, 4).data())); };
+  const auto word = [&](size_t offset) { return size_t(number_at<uint32_t>(slice(glb, offset, 4), 0)); };
   if (word(4) != 2) {
     throw Error("it is glTF {}, and only version 2 is read", word(4));
   }
@@ -105,12 +105,12 @@ template<typename Stored, typename Number> std::vector<Number> convert(const Lay
   if (stride < row_size || stride > 4096) {
     throw Error("rows of {} bytes cannot lie {} apart", row_size, stride);
   }
-  const char *first =
-      slice(layout.bytes, layout.offset, layout.rows == 0 ? 0 : (layout.rows - 1) * stride + row_size).data();
+  const std::string_view bytes =
+      slice(layout.bytes, layout.offset, layout.rows == 0 ? 0 : (layout.rows - 1) * stride + row_size);
   std::vector<Number> values(layout.rows * layout.width);
   for (size_t row = 0; row < layout.rows; row++) {
     for (int i = 0; i < layout.width; i++) {
-      values[row * layout.width + i] = Number(number_at<Stored>(first + row * stride + i * sizeof(Stored)));
+      values[row * layout.width + i] = Number(number_at<Stored>(bytes, row * stride + i * sizeof(Stored)));
     }
   }
   if constexpr (std::is_integral_v<Stored> && std::is_floating_point_v<Number>) {
@@ -123,25 +123,21 @@ template<typename Stored, typename Number> std::vector<Number> convert(const Lay
 
 template<typename Number> std::vector<Number> convert(const Json &component_type, const Layout &layout)
 {
-  switch (component_type.integer()) {
-    case 5120:
-      return convert<int8_t, Number>(layout);
-    case 5121:
-      return convert<uint8_t, Number>(layout);
-    case 5122:
-      return convert<int16_t, Number>(layout);
-    case 5123:
-      return convert<uint16_t, Number>(layout);
-    case 5125:
-      return convert<uint32_t, Number>(layout);
-    case 5126:
-      if constexpr (std::is_floating_point_v<Number>) {
-        return convert<float, Number>(layout);
-      }
-      [[fallthrough]];
-    default:
-      throw Error("an accessor has the component type {}", component_type.integer());
+  const int type = component_type.integer();
+  if (type == 5121 || type == 5123 || type == 5125) {
+    return type == 5121   ? convert<uint8_t, Number>(layout)
+           : type == 5123 ? convert<uint16_t, Number>(layout)
+                          : convert<uint32_t, Number>(layout);
   }
+  // Indices are never signed.
+  if constexpr (std::is_floating_point_v<Number>) {
+    if (type == 5120 || type == 5122 || type == 5126) {
+      return type == 5120   ? convert<int8_t, Number>(layout)
+             : type == 5122 ? convert<int16_t, Number>(layout)
+                            : convert<float, Number>(layout);
+    }
+  }
+  throw Error("an accessor has the component type {}", type);
 }
 
 } // namespace

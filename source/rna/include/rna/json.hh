@@ -49,7 +49,7 @@ public:
   bool bool_or(bool fallback) const;
   double number_or(double fallback) const { return is_null() ? fallback : number(); }
   int integer_or(int fallback) const { return is_null() ? fallback : integer(); }
-  std::string text_or(std::string fallback) const { return is_null() ? std::move(fallback) : text(); }
+  std::string text_or(const std::string &fallback) const { return is_null() ? fallback : text(); }
   /// Null counts as empty.
   const Array &array() const;
   const Object &object() const;
