@@ -46,6 +46,7 @@ protected:
   void expect_interlace_on_physical_rows()
   {
     open_pair(0xffffff, 0x000000);
+    keys("Control_L+space");
     show_as("Interlace");
     keys("1");
     click(middle_of(surface()), 4);
@@ -93,13 +94,23 @@ TEST_F(Pictures, SpaceLAndRChooseTheEyeAndTheReadoutGivesBoth)
   EXPECT_TRUE(readout.contains("L 200 10 20") && readout.contains("R 30 40 210")) << readout.toStdString();
 }
 
+TEST_F(Pictures, ExposureBrightensTheView)
+{
+  open_pair(0x404040, 0x404040);
+  keys("l");
+  enter("exposure", "1");
+  settle();
+  const float doubled = 255.0f * image::linear_to_srgb(2.0f * image::srgb_to_linear(64.0f / 255.0f));
+  EXPECT_NEAR(qGreen(color_at(middle_of(surface()))), doubled, 1.0);
+}
+
 TEST_F(Pictures, BothEyesShowTheSameFrameWhileScrubbing)
 {
   for (int frame = 1; frame <= 6; frame++) {
     write_plain(folder_ / fmt::format("left.{:04}.png", frame), qRgb(40 * frame, 0, 0));
     write_plain(folder_ / fmt::format("right.{:04}.png", frame), qRgb(0, 0, 40 * frame));
   }
-  open({folder_ / "%V.####.png"});
+  open({folder_ / "left.0001.png", folder_ / "left.0002.png", folder_ / "right.0001.png"});
   show_as("Side By Side");
   const QPoint quarter(surface().width() / 4, 0);
   const auto shown_frame = [&] {

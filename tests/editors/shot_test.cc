@@ -24,7 +24,14 @@ const QString interocular_field = QString::fromStdString(interocular);
 
 Path write_triangle(const Path &path)
 {
-  write_file(path, "o Sail\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  write_file(
+      path,
+      R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"name": "Sail", "mesh": 0}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+    "bufferViews": [{"buffer": 0, "byteLength": 36}],
+    "buffers": [{"byteLength": 36,
+                 "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]})");
   return path;
 }
 
@@ -225,7 +232,7 @@ TEST_F(App, ImportsADroppedSceneAsOneStepAndReportsABrokenOne)
   EXPECT_TRUE(message().contains("broken.gltf")) << message().toStdString();
   EXPECT_FALSE(context_->document().is_modified());
 
-  drop(write_triangle(folder_ / "a sail #1.obj"));
+  drop(write_triangle(folder_ / "a sail #1.gltf"));
   EXPECT_GT(shot().objects.size(), before);
   keys("Control_L+z");
   EXPECT_EQ(shot().objects.size(), before);

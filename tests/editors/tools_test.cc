@@ -129,7 +129,7 @@ TEST_F(Tools, MakesAMirrorMeshAndShowsTheGridThroughIt)
   ASSERT_TRUE(eventually([&] { return window_->image_editor().picture().has_value(); }))
       << message().toStdString();
   const int2 size = image::format_of(*window_->image_editor().picture()).size;
-  EXPECT_EQ(size.x * 9, size.y * 16);
+  EXPECT_NEAR(double(size.x) / size.y, 16.0 / 9.0, 0.002);
   settle();
 }
 

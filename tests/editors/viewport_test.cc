@@ -6,6 +6,8 @@
 #include "viewport/viewport_editor.hh"
 
 #include <QApplication>
+#include <QDockWidget>
+#include <QWheelEvent>
 
 namespace horopter::test {
 
@@ -121,6 +123,39 @@ TEST_F(Viewport, NavigatesWithNoMiddleButtonOrNumpad)
   EXPECT_LT((in_viewport(location_of("Cone")) - middle).manhattanLength(), 4);
   keys("0");
   EXPECT_TRUE(eye_pose().equalWithAbsError(camera, 1e-5f));
+}
+
+TEST_F(Viewport, TwoFingersOrbitAndTheNumpadsDotNeverDeletes)
+{
+  const float4x4 camera = eye_pose();
+  const QPointingDevice trackpad("trackpad", 99, QInputDevice::DeviceType::TouchPad,
+                                 QPointingDevice::PointerType::Finger, QInputDevice::Capability::PixelScroll,
+                                 2, 1);
+  QWheelEvent slide(QPointF(50, 50), QPointF(50, 50), {60, 0}, {120, 0}, {}, {}, Qt::ScrollUpdate, false,
+                    Qt::MouseEventNotSynthesized, &trackpad);
+  QApplication::sendEvent(&surface(), &slide);
+  EXPECT_LT(dot(row(eye_pose(), 2), row(camera, 2)), 0.99f);
+
+  context_->select({"Cone"});
+  keys("KP_Delete");
+  ASSERT_TRUE(shot().objects.contains("Cone"));
+  EXPECT_LT((in_viewport(location_of("Cone")) - middle_of(surface())).manhattanLength(), 4);
+}
+
+TEST_F(Viewport, WorksAsAFloatingWindow)
+{
+  auto &dock = *window_->findChild<QDockWidget *>("3D Viewport");
+  dock.setFloating(true);
+  dock.setGeometry(100, 100, 700, 500);
+  run_for(100);
+  settle();
+  select("Sphere");
+  const QRgb sphere = color_at(in_viewport(location_of("Sphere")) + QPoint(-22, 12));
+  EXPECT_GT(qRed(sphere), qBlue(sphere) + 20);
+  dock.setFloating(false);
+  run_for(100);
+  settle();
+  select("Cone");
 }
 
 TEST_F(Viewport, ALockedCameraFollowsTheView)

@@ -2,6 +2,7 @@
 
 #include "widgets/theme.hh"
 
+#include <QAbstractItemView>
 #include <QComboBox>
 #include <QToolBar>
 #include <QWheelEvent>
@@ -39,6 +40,12 @@ void StereoEditor::shown_changed()
   surface_->set_subject(is_shown() ? this : nullptr);
 }
 
+void StereoEditor::allow_narrow(QComboBox &list)
+{
+  list.setMinimumWidth(56);
+  list.view()->setMinimumWidth(190);
+}
+
 void StereoEditor::add_display_modes(dna::ViewStereo &stereo)
 {
   modes_ = new QComboBox;
@@ -46,6 +53,7 @@ void StereoEditor::add_display_modes(dna::ViewStereo &stereo)
   modes_->setToolTip("How this window shows the two eyes");
   modes_->setFocusPolicy(Qt::NoFocus);
   modes_->setMaxVisibleItems(20);
+  allow_narrow(*modes_);
   const std::vector<rna::EnumItem> &items = rna::type_of<image::DisplaySettings>().find("mode")->items;
   for (int mode = int(image::DisplayMode::Anaglyph); mode < int(items.size()); mode++) {
     modes_->addItem(qt(items[mode].label), mode);

@@ -21,6 +21,8 @@ protected:
   void redraw();
   bool is_watched() const { return is_shown() || output_; }
   void shown_changed() override;
+  /// A header that runs out of room squeezes such a list before it hides anything.
+  static void allow_narrow(QComboBox &list);
   /// A list of the display modes for the header, which sets `stereo`.
   void add_display_modes(dna::ViewStereo &stereo);
   /// Makes the surface and that list agree with `stereo`, and takes quad-buffer out of it if there is none.

@@ -7,6 +7,8 @@
 #include <QBoxLayout>
 #include <QMouseEvent>
 
+#include <cstring>
+
 namespace horopter::editors {
 
 namespace {
@@ -32,6 +34,16 @@ std::string samples_at(const image::View &view, const std::string &pass, int2 pi
 }
 
 } // namespace
+
+Path as_sequence(const Path &file)
+{
+  constexpr const char *digits = "0123456789";
+  std::string stem = file.stem();
+  for (size_t at = stem.find_last_of(digits); at < stem.size() && std::strchr(digits, stem[at]); at--) {
+    stem[at] = '#';
+  }
+  return file.parent_path() / (stem + file.extension().string());
+}
 
 ImageEditor::ImageEditor(Context &context) : StereoEditor(context), depth_bar_(new DepthBar)
 {
@@ -65,6 +77,11 @@ void ImageEditor::choose_files_to_open()
 
 void ImageEditor::open(const std::vector<Path> &files)
 {
+  const std::set patterns(std::from_range, files | std::views::transform(as_sequence));
+  if (files.size() > 2 && patterns.size() <= 2) {
+    open({std::from_range, patterns});
+    return;
+  }
   context_.jobs.start("Opening pictures",
                       [this, files, reading = reading_](const Progress &) -> Worker::Finish {
                         return [this, files, source = std::make_shared<const image::Source>(files, reading)] {

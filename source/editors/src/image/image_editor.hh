@@ -8,6 +8,10 @@
 namespace horopter::editors {
 
 class DepthBar;
+class NumberField;
+
+/// With #### for the last number in its name.
+Path as_sequence(const Path &file);
 
 /// How a file is read, where it does not say so itself.
 struct FileReading : image::SourceSettings {
@@ -23,7 +27,7 @@ public:
 
   explicit ImageEditor(Context &context);
 
-  /// One file, a left and a right one, or a pattern.
+  /// One file, a left and a right one, a pattern, or several frames of one sequence.
   void open(const std::vector<Path> &files);
   void choose_files_to_open();
   void show_slot(Slot slot);
@@ -70,7 +74,8 @@ private:
   QComboBox *slots_ = nullptr;
   QComboBox *passes_ = nullptr;
   std::array<QAction *, 3> eye_buttons_{};
-  std::vector<std::pair<Row, Field>> color_fields_;
+  NumberField *exposure_ = nullptr;
+  Field view_transform_;
   QAction *warnings_ = nullptr;
   DepthBar *depth_bar_;
   PictureDepth depth_{[this] { refresh(); }};

@@ -3,11 +3,11 @@
 #include "image/image_saving.hh"
 #include "properties/form.hh"
 #include "widgets/dialogs.hh"
+#include "widgets/number_field.hh"
 #include "widgets/theme.hh"
 #include "window/file_types.hh"
 
 #include <QComboBox>
-#include <QLabel>
 #include <QMenu>
 #include <QToolBar>
 
@@ -43,6 +43,12 @@ void ImageEditor::add_menus()
       open(files_);
     }
   });
+  add(files, {"Open as Sequence", "", "movie", "Take the last number in this file's name as the frame"},
+      [this] {
+        if (source_) {
+          open(files_ | std::views::transform(as_sequence) | std::ranges::to<std::vector>());
+        }
+      });
   files->addSeparator();
   add(files, {"Save Pair…", "Alt+S", "save", "Both eyes, whole, in the file type's own stereo layout"},
       [this] { save(false); });
@@ -95,6 +101,7 @@ void ImageEditor::add_controls()
     list->setFocusPolicy(Qt::NoFocus);
     list->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     list->setMaximumWidth(190);
+    allow_narrow(*list);
     header_->addWidget(list);
     return list;
   };
@@ -121,16 +128,19 @@ void ImageEditor::add_controls()
     view_.pass = passes_->currentData().toString().toStdString();
     refresh();
   });
-  header_->addWidget(new QLabel(" Exposure"));
   const BindingPointer color = bind_struct(rna::ref(view_.color), [this] { refresh(); });
-  for (const auto &[path, width] : {std::pair("exposure", 56), {"view", 96}}) {
-    const Row row{color, path};
-    const Field field = make_field(row);
-    field.widget->setFixedWidth(width);
-    field.widget->setToolTip(qt(color->property(path).label + ": " + color->property(path).help));
-    header_->addWidget(field.widget);
-    color_fields_.emplace_back(row, field);
-  }
+  exposure_ = new NumberField(
+      {.label = "Exposure", .least = -32, .most = 32, .soft_least = -10, .soft_most = 10},
+      [color](double stops, Gesture gesture) { color->set("exposure", float(stops), gesture); });
+  exposure_->setObjectName("exposure");
+  exposure_->setToolTip(qt(color->property("exposure").help));
+  header_->addWidget(exposure_);
+  view_transform_ = make_field({color, "view"});
+  view_transform_.widget->setToolTip(qt(color->property("view").help));
+  auto &transforms = static_cast<QComboBox &>(*view_transform_.widget);
+  transforms.setMinimumContentsLength(6);
+  allow_narrow(transforms);
+  header_->addWidget(&transforms);
   header_->addAction(warnings_);
   header_->addSeparator();
   for (QAction *button : eye_buttons_) {
@@ -173,9 +183,8 @@ void ImageEditor::refresh_controls()
   view_.pass = names.contains(qt(view_.pass)) ? view_.pass : "";
   passes_->setCurrentIndex(passes_->findData(qt(view_.pass)));
 
-  for (const auto &[row, field] : color_fields_) {
-    field.show(row.binding->get(row.path), {});
-  }
+  exposure_->set_value(view_.color.exposure);
+  view_transform_.show(view_.color.view, {});
   for (const auto &[eye, button] : std::views::enumerate(eye_buttons_)) {
     button->setChecked(stereo_.eye == dna::EyeChoice(eye));
   }

@@ -136,6 +136,11 @@ void Outliner::build_tree()
       roots.push_back(items_[index]);
     }
   }
+  // What a stereographer reaches for comes before the hundreds of meshes.
+  std::ranges::stable_partition(roots, [&](const QTreeWidgetItem *item) {
+    const dna::ObjectType type = objects_.at(name_of(*item)).type;
+    return type == dna::ObjectType::Camera || type == dna::ObjectType::Light;
+  });
   tree_->addTopLevelItems(roots);
   for (const std::string &name : expanded) {
     if (const std::optional<int> index = objects_.index_of(name)) {

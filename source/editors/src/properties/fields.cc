@@ -105,6 +105,7 @@ Field numbers_field(const Row &row, const rna::Property &property)
     const NumberFormat format{.label = count > 1 && !is_color ? QString(letters[index]) : QString(),
                               .units = unit_words(property.unit),
                               .whole = property.kind == Kind::Int || property.kind == Kind::Int2,
+                              .is_slider = property.unit == Unit::Factor,
                               .least = property.min,
                               .most = property.max,
                               .soft_least = std::max(property.soft_min, property.min),

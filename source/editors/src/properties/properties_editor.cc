@@ -398,6 +398,10 @@ Sections PropertiesEditor::material_tab() const
     regroup(material, path, "Coat and Sheen",
             {"clearcoat", "clearcoat_roughness", "sheen_color", "sheen_roughness"}, true);
     regroup(material, path, "Alpha", {"alpha_mode", "alpha", "alpha_cutoff"}, true);
+    if (context_.shot().materials.at(name).surface == tracer::SurfaceType::None) {
+      material = sections_of(shot_, path + ".volume", "Volume");
+      sections.front().rows.push_back({shot_, path + ".surface"});
+    }
     sections.append_range(material);
   }
   if (used.size() > 1) {

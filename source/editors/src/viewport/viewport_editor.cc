@@ -39,20 +39,31 @@ ViewportEditor::ViewportEditor(Context &context, SceneDepth &depth, const std::s
       depth_bar_->set_report(depth_.report());
     }
   });
-  context.observe(this, changed::file, [this, initial] { needs_framing_ = view_ == initial; });
+  context.observe(this, changed::file, [this, initial] { is_new_shot_ = view_ == initial; });
+}
+
+// For a shot that has no view of its own yet.
+void ViewportEditor::suit_new_shot()
+{
+  const kernel::Snapshot &snapshot = *context_.snapshot();
+  Bounds bounds = snapshot.bounds;
+  if (snapshot.camera) {
+    bounds.extendBy(row(tracer::middle(snapshot.camera->poses), 3));
+  }
+  draw::frame_bounds(view_, bounds, int2(16, 10));
+
+  // Under a black sky, an interior that lives on bounced light would show nothing.
+  const tracer::World &world = snapshot.scene->world;
+  if (!world.map && max_component(world.color) * world.strength <= 0.0f) {
+    view_.draw.shading = dna::Shading::Solid;
+  }
 }
 
 void ViewportEditor::refresh()
 {
-  // A new shot's free view starts on the whole scene, whatever its scale.
-  const std::optional<kernel::Snapshot> &snapshot = context_.snapshot();
-  if (needs_framing_ && context_.is_snapshot_current()) {
-    needs_framing_ = false;
-    Bounds bounds = snapshot->bounds;
-    if (snapshot->camera) {
-      bounds.extendBy(row(tracer::middle(snapshot->camera->poses), 3));
-    }
-    draw::frame_bounds(view_, bounds, int2(16, 10));
+  if (is_new_shot_ && context_.is_snapshot_current()) {
+    is_new_shot_ = false;
+    suit_new_shot();
   }
   if (waiting_tool_) {
     begin_modal(*std::exchange(waiting_tool_, std::nullopt));

@@ -45,11 +45,13 @@ private:
   std::vector<int> selected_indices() const;
   std::optional<draw::Gizmo> gizmo() const;
   std::string caption() const;
+  void suit_new_shot();
   void frame_all();
 
   /// The surface that the pointer was last in, and the place there.
   Surface &active_surface() const;
   draw::Pointer pointer() const;
+  bool handle_numpad(const QKeyEvent &event);
   void press(const QMouseEvent &event);
   void move();
   void release(const QMouseEvent &event);
@@ -68,7 +70,7 @@ private:
   QMenu *context_menu_ = nullptr;
   std::vector<std::pair<QAction *, std::function<bool()>>> switches_;
   std::map<Surface *, TracedView> traced_;
-  bool needs_framing_ = false;
+  bool is_new_shot_ = false;
 
   Tool tool_ = Tool::Move;
   Drag drag_ = Drag::None;

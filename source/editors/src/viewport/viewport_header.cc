@@ -32,7 +32,7 @@ void ViewportEditor::add_view_menu()
 {
   QMenu *menu = add_menu("View");
   add_switch(
-      menu, {"Camera View", "0; Num+Ins", "camera_view"}, [this] { return navigator_.is_in_camera(); },
+      menu, {"Camera View", "0", "camera_view"}, [this] { return navigator_.is_in_camera(); },
       [this] { navigator_.toggle_camera_view(); });
   add_switch(
       menu,
@@ -41,7 +41,7 @@ void ViewportEditor::add_view_menu()
   add_view_command(menu, {"Align Camera to View", "Ctrl+Alt+0"},
                    [this] { navigator_.align_camera_to_view(); });
   menu->addSeparator();
-  add_view_command(menu, {"Frame Selected", ".; F; Num+,; Num+Del"}, [this] {
+  add_view_command(menu, {"Frame Selected", ".; F"}, [this] {
     navigator_.frame(framing(active_surface()), draw::bounds_of(*context_.snapshot(), selected_indices()));
   });
   add_view_command(menu, {"Frame All", "Home; Shift+C"}, [this] { frame_all(); });

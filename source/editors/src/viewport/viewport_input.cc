@@ -22,7 +22,33 @@ void set_convergence(Context &context, float distance, Gesture gesture)
   context.edit("Converge", converge, gesture);
 }
 
+/// What a key of the numpad says with Num Lock on. Off, its dot would delete the selection.
+std::optional<QKeySequence> numpad_meaning(const QKeyEvent &event)
+{
+  static const std::map<int, Qt::Key> meanings{
+      {Qt::Key_Insert, Qt::Key_0},    {Qt::Key_End, Qt::Key_1},  {Qt::Key_Down, Qt::Key_2},
+      {Qt::Key_PageDown, Qt::Key_3},  {Qt::Key_Left, Qt::Key_4}, {Qt::Key_Right, Qt::Key_6},
+      {Qt::Key_Home, Qt::Key_7},      {Qt::Key_Up, Qt::Key_8},   {Qt::Key_Delete, Qt::Key_Period},
+      {Qt::Key_Comma, Qt::Key_Period}};
+  const auto meaning = meanings.find(event.key());
+  if (!event.modifiers().testFlag(Qt::KeypadModifier) || meaning == meanings.end()) {
+    return std::nullopt;
+  }
+  return QKeyCombination(event.modifiers() & ~Qt::KeypadModifier, meaning->second);
+}
+
 } // namespace
+
+bool ViewportEditor::handle_numpad(const QKeyEvent &event)
+{
+  const std::optional<QKeySequence> keys = numpad_meaning(event);
+  for (QAction *action : actions()) {
+    if (keys && event.type() == QEvent::KeyPress && action->shortcuts().contains(*keys)) {
+      action->trigger();
+    }
+  }
+  return keys.has_value();
+}
 
 Surface &ViewportEditor::active_surface() const
 {
@@ -65,6 +91,9 @@ bool ViewportEditor::handle(Surface &surface, QEvent &event)
     case QEvent::MouseButtonDblClick:
       press(static_cast<QMouseEvent &>(event));
       return true;
+    case QEvent::ShortcutOverride:
+    case QEvent::KeyPress:
+      return handle_numpad(static_cast<QKeyEvent &>(event));
     case QEvent::MouseMove:
       move();
       return true;

@@ -58,6 +58,7 @@ void choose_files(QWidget *parent, const FileRequest &request,
     for (const QString &name : dialog->selectedFiles()) {
       paths.push_back(to_path(name));
     }
+    std::ranges::sort(paths);
     run_on_ui_thread(parent, [chosen, paths] { chosen(paths); });
   });
   dialog->resize(820, 520);

@@ -26,6 +26,7 @@ struct FileRequest {
   Path start = {};
 };
 
+/// Several come in order of name, whichever was clicked first, and so a left eye before its right.
 void choose_files(QWidget *parent, const FileRequest &request,
                   std::function<void(const std::vector<Path> &)> chosen);
 

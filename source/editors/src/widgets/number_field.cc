@@ -57,14 +57,9 @@ QSize NumberField::minimumSizeHint() const
   return {40, field_height};
 }
 
-bool NumberField::is_slider() const
-{
-  return !format_.whole && format_.soft_least == 0.0 && format_.soft_most == 1.0 && format_.units.empty();
-}
-
 double NumberField::step_per_pixel() const
 {
-  if (is_slider()) {
+  if (format_.is_slider) {
     return 1.0 / width();
   }
   // In step with the value, so that millimetres and kilometres are equally easy to set.
@@ -97,7 +92,7 @@ void NumberField::paintEvent(QPaintEvent * /*event*/)
     painter.drawRoundedRect(rect(), 4, 4);
   };
   fill(!isEnabled() ? color::panel : underMouse() || drag_ ? color::hover : color::control);
-  if (is_slider() && isEnabled()) {
+  if (format_.is_slider && isEnabled()) {
     painter.setClipRect(QRectF(0, 0, width() * std::clamp(value_, 0.0, 1.0), height()));
     fill(color::accent);
     painter.setClipping(false);

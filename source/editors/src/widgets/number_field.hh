@@ -18,6 +18,8 @@ struct NumberFormat {
   /// The first is shown. All may be typed.
   std::vector<UnitWord> units;
   bool whole = false;
+  /// Filled like a bar, from 0 to 1.
+  bool is_slider = false;
   double least = -std::numeric_limits<double>::infinity();
   double most = std::numeric_limits<double>::infinity();
   /// Dragging stays between these; typing need not.
@@ -54,7 +56,6 @@ private:
     bool has_moved = false;
   };
 
-  bool is_slider() const;
   double step_per_pixel() const;
   QString text(int digits) const;
   void change(double value, Gesture gesture);

@@ -27,6 +27,7 @@ namespace horopter::editors {
 
 namespace {
 
+/// In order of name, and so a left eye before its right.
 std::vector<Path> local_files(const QMimeData &data)
 {
   std::vector<Path> files;
@@ -35,6 +36,7 @@ std::vector<Path> local_files(const QMimeData &data)
       files.push_back(to_path(url.toLocalFile()));
     }
   }
+  std::ranges::sort(files);
   return files;
 }
 

@@ -50,6 +50,8 @@ dna::Shot starting_shot()
       shot, kernel::to_matrix({.location = {0.6f, -6.0f, 1.7f}, .rotation = {80.0f, 0.0f, 4.0f}}));
   dna::Camera &camera = shot.objects.edit(name).camera;
   camera.stereo = optics::fit_to_budget(camera, shot.render.raster, {4.4f, 12.5f});
+  // The ground comes in front of the screen, so the window leans out to meet it.
+  camera.stereo.window = {.bottom_left = -1.0f, .bottom_right = -1.0f};
   return shot;
 }
 

@@ -129,8 +129,9 @@ void Workspaces::arrange()
   split(Outliner, Properties, Qt::Vertical);
   split(Viewport, Nodes, Qt::Vertical);
   split(Nodes, Timeline, Qt::Vertical);
-  split(Viewport, SecondViewport, Qt::Horizontal);
-  split(SecondViewport, Image, Qt::Horizontal);
+  split(Viewport, Image, Qt::Horizontal);
+  const bool is_wide = window_.width() >= 1560;
+  split(Viewport, SecondViewport, is_wide ? Qt::Horizontal : Qt::Vertical);
   for (const Dock which : shown.at(current_)) {
     dock(which)->show();
   }
@@ -146,12 +147,15 @@ void Workspaces::arrange()
       }
     }
   };
-  const int column = current_ == Stereography ? width / 2 : width;
-  const int top = current_ == Compositing ? height * 2 / 5 : height;
+  const int column = current_ == Stereography && is_wide ? width / 2 : width;
+  const int top = current_ == Compositing                ? height * 2 / 5
+                  : current_ == Stereography && !is_wide ? height / 2
+                                                         : height;
   resize(
       Qt::Horizontal,
       {{Viewport, column}, {SecondViewport, column}, {Image, column}, {Timeline, width}, {Properties, side}});
   resize(Qt::Vertical, {{Viewport, top},
+                        {SecondViewport, top},
                         {Image, top},
                         {Nodes, height - top},
                         {Timeline, timeline},
