@@ -1,6 +1,6 @@
+#include "dome/geometry.hh"
 #include "image/dome.hh"
 #include "image/remap.hh"
-#include "dome/geometry.hh"
 #include "pictures.hh"
 
 namespace horopter::image {
@@ -39,13 +39,14 @@ constexpr std::string_view identity = "2\n2 2\n-2 -1 0 0 1\n2 -1 1 0 1\n-2 1 0 1
 
 TEST(Reprojection, EveryPairKeepsDirections)
 {
-  const std::vector<Format> formats{panorama,
-                                    {.size = {96, 96}, .lens = {.type = Equirectangular, .dome = {.longitude = {-90, 90}}}},
-                                    {.size = {120, 90}, .lens = {.type = Fisheye, .dome = {.angle = 220, .tilt = -20}}},
-                                    {.size = {100, 70}, .lens = {FisheyeFront}},
-                                    {.size = {100, 70}, .lens = {FisheyeRear}},
-                                    {.size = {144, 96}, .lens = {CubeMap}},
-                                    {.size = {80, 50}}};
+  const std::vector<Format> formats{
+      panorama,
+      {.size = {96, 96}, .lens = {.type = Equirectangular, .dome = {.longitude = {-90, 90}}}},
+      {.size = {120, 90}, .lens = {.type = Fisheye, .dome = {.angle = 220, .tilt = -20}}},
+      {.size = {100, 70}, .lens = {FisheyeFront}},
+      {.size = {100, 70}, .lens = {FisheyeRear}},
+      {.size = {144, 96}, .lens = {CubeMap}},
+      {.size = {80, 50}}};
   for (const Format &from : formats) {
     for (const Format &to : formats) {
       const Pixels result = Remap(from, to).apply(directions(from), Blank::Transparent).color;
@@ -83,10 +84,12 @@ TEST(Reprojection, AgreesWithFfmpeg)
   save(folder / "a.png", DisplayImage(panorama, source));
   const Format fisheye{.size = int2(64), .lens = {.type = Fisheye, .dome = {.angle = 200, .tilt = 30}}};
   const Rect inside{int2(12), int2(40)};
-  const Bytes theirs = read_by_ffmpeg(folder, "a.png", int2(64), 3, "v360=e:fisheye:h_fov=200:v_fov=200:pitch=30:w=64:h=64");
+  const Bytes theirs =
+      read_by_ffmpeg(folder, "a.png", int2(64), 3, "v360=e:fisheye:h_fov=200:v_fov=200:pitch=30:w=64:h=64");
   EXPECT_LE(largest_difference(Remap(panorama, fisheye).apply(source).over(inside), theirs.over(inside)), 5);
   const Bytes cube = read_by_ffmpeg(folder, "a.png", {96, 64}, 3, "v360=e:c3x2:out_forder=lbrduf:w=96:h=64");
-  EXPECT_LE(largest_difference(Remap(panorama, {.size = {96, 64}, .lens = {CubeMap}}).apply(source), cube), 5);
+  EXPECT_LE(largest_difference(Remap(panorama, {.size = {96, 64}, .lens = {CubeMap}}).apply(source), cube),
+            5);
 }
 
 TEST(Reprojection, AFisheyeIsRoundInAnyFrameAndHasNoDarkRim)
@@ -103,10 +106,14 @@ TEST(Reprojection, AFisheyeIsRoundInAnyFrameAndHasNoDarkRim)
 TEST(Reprojection, FineDetailBecomesItsMeanLight)
 {
   const Format fine{.size = {768, 384}, .lens = {Equirectangular}};
-  const Bytes checks = painted(fine.size, [](int x, int y) { return (x + y) % 2 == 0 ? Color{255, 255, 255} : Color{}; });
+  const Bytes checks =
+      painted(fine.size, [](int x, int y) { return (x + y) % 2 == 0 ? Color{255, 255, 255} : Color{}; });
   const Remap remap(fine, {.size = int2(40), .lens = {Fisheye}});
   const Rect inside{int2(10), int2(20)};
-  EXPECT_LE(largest_difference(to_bytes(remap.apply(View{to_pixels(checks)}).color, int2(40), {}, 3).over(inside), grey(int2(20), 188)), 6);
+  EXPECT_LE(
+      largest_difference(to_bytes(remap.apply(View{to_pixels(checks)}).color, int2(40), {}, 3).over(inside),
+                         grey(int2(20), 188)),
+      6);
   EXPECT_LE(largest_difference(remap.apply(checks).over(inside), grey(int2(20), 188)), 6);
 }
 
@@ -133,10 +140,13 @@ TEST(Panoramas, KeepTheirExtentInEveryFile)
     }
   }
   const std::string one = "equirectangular\n128\n64\n32\n";
-  EXPECT_EQ(tool(folder, "exiftool -q -s3 -ProjectionType -FullPanoWidthPixels -CroppedAreaImageWidthPixels -CroppedAreaLeftPixels a_L.jpg a_R.png a_L.tif"),
+  EXPECT_EQ(tool(folder, "exiftool -q -s3 -ProjectionType -FullPanoWidthPixels -CroppedAreaImageWidthPixels "
+                         "-CroppedAreaLeftPixels a_L.jpg a_R.png a_L.tif"),
             one + one + one);
-  EXPECT_EQ(tool(folder, "exiftool -s3 -Stereoscopic3D -ProjectionBoundsLeft -ProjectionBoundsRight a.mp4"), "Stereoscopic Left-Right\n0.25\n0.25\n");
-  EXPECT_TRUE(tool(folder, "ffprobe -v error -show_streams a.mkv").contains("projection=tiled equirectangular"));
+  EXPECT_EQ(tool(folder, "exiftool -s3 -Stereoscopic3D -ProjectionBoundsLeft -ProjectionBoundsRight a.mp4"),
+            "Stereoscopic Left-Right\n0.25\n0.25\n");
+  EXPECT_TRUE(
+      tool(folder, "ffprobe -v error -show_streams a.mkv").contains("projection=tiled equirectangular"));
 }
 
 TEST(WarpMesh, IdentityChangesNothing)
@@ -145,11 +155,16 @@ TEST(WarpMesh, IdentityChangesNothing)
   const Format format{.size = picture.size()};
   const WarpMesh mesh = mesh_of(identity);
   EXPECT_EQ(largest_difference(Remap(format, mesh, warped_size(mesh, format)).apply(picture), picture), 0);
+  EXPECT_EQ(
+      largest_difference(
+          Remap({.size = format.size, .lens = {FisheyeFront}}, mesh, format.size).apply(picture), picture),
+      0);
 }
 
 TEST(WarpMesh, InterpolatesAndDropsCells)
 {
-  const WarpMesh mesh = mesh_of("2\n3 2\n-2 -1 0 0 1\n0 -1 0.25 0 1\n2 -1 1 0 -1\n-2 1 0 1 0.5\n0 1 0.25 1 0.5\n2 1 1 1 0.5\n");
+  const WarpMesh mesh =
+      mesh_of("2\n3 2\n-2 -1 0 0 1\n0 -1 0.25 0 1\n2 -1 1 0 -1\n-2 1 0 1 0.5\n0 1 0.25 1 0.5\n2 1 1 1 0.5\n");
   const Format format{.size = int2(8)};
   const Pixels lookup = warp_lookup(mesh, format, {400, 200});
   EXPECT_NEAR(lookup.at(100, 50)[0], 0.125f, 0.001f);
@@ -159,42 +174,52 @@ TEST(WarpMesh, InterpolatesAndDropsCells)
   const Bytes warped = remap.apply(grey(int2(8), 200));
   EXPECT_EQ(color_at(warped, 100, 50)[0], 125);
   EXPECT_EQ(largest_difference(warped.over({{200, 0}, int2(200)}), grey(int2(200), 0)), 0);
-  EXPECT_LE(largest_difference(to_bytes(remap.apply(View{to_pixels(grey(int2(8), 200))}).color, {400, 200}, {}, 3), warped), 1);
+  EXPECT_LE(largest_difference(
+                to_bytes(remap.apply(View{to_pixels(grey(int2(8), 200))}).color, {400, 200}, {}, 3), warped),
+            1);
 }
 
 TEST(WarpMesh, ASeamClosesOnlyWhereItsEndsMeet)
 {
   WarpMesh ring{.is_polar = true, .counts = {12, 2}};
   for (int index = 0; index < 24; index++) {
-    const float2 position = float2(std::cos(radians(30.0f * index)), std::sin(radians(30.0f * index))) * (index < 12 ? 0.2f : 1.0f);
+    const float2 position = float2(std::cos(radians(30.0f * index)), std::sin(radians(30.0f * index))) *
+                            (index < 12 ? 0.2f : 1.0f);
     ring.nodes.push_back({position, position * 0.5f + float2(0.5f)});
   }
-  const auto covers_seam = [&] { return warp_lookup(ring, {.size = int2(8)}, int2(100)).at(85, 58)[3] == 1.0f; };
+  const auto covers_seam = [&] {
+    return warp_lookup(ring, {.size = int2(8)}, int2(100)).at(85, 58)[3] == 1.0f;
+  };
   EXPECT_TRUE(covers_seam());
   ring.is_polar = false;
   EXPECT_FALSE(covers_seam());
   // A cell from the last column back to the first would fill the dropped half.
-  const WarpMesh grid = mesh_of("1 4 2  -1 -1 0 0 1  0 -1 .5 0 1  .5 -1 .7 0 -1  1 -1 1 0 1  -1 1 0 1 1  0 1 .5 1 1  .5 1 .7 1 -1  1 1 1 1 1");
+  const WarpMesh grid = mesh_of("1 4 2  -1 -1 0 0 1  0 -1 .5 0 1  .5 -1 .7 0 -1  1 -1 1 0 1  -1 1 0 1 1  0 1 "
+                                ".5 1 1  .5 1 .7 1 -1  1 1 1 1 1");
   EXPECT_EQ(warp_lookup(grid, {.size = int2(8)}, int2(10)).at(8, 5)[3], 0.0f);
 }
 
 TEST(WarpMesh, AnyWhiteSpaceReadsTheSame)
 {
-  for (const char *text : {"\xef\xbb\xbf" "2\r\n2\t2\r\n\r\n-2\t-1 0 0 1 \r\n+2 -1 1 0 1\r\n-2 1 0 1 1\r\n2. 1e0 1 1 1",
-                           "2\r2 2\r-2 -1 0 0 1\r2 -1 1 0 1\r-2 1 0 1 1\r2 1 1 1 1\r", "2 2 2 -2 -1 0 0 1 2 -1 1 0 1 -2 1 0 1 1 2 1 1 1 1"}) {
-    EXPECT_TRUE(std::ranges::equal(mesh_of(text).nodes, mesh_of(identity).nodes, [](const auto &a, const auto &b) {
-      return a.position == b.position && a.source == b.source && a.intensity == b.intensity;
-    }));
+  for (const char *text : {"\xef\xbb\xbf"
+                           "2\r\n2\t2\r\n\r\n-2\t-1 0 0 1 \r\n+2 -1 1 0 1\r\n-2 1 0 1 1\r\n2. 1e0 1 1 1",
+                           "2\r2 2\r-2 -1 0 0 1\r2 -1 1 0 1\r-2 1 0 1 1\r2 1 1 1 1\r",
+                           "2 2 2 -2 -1 0 0 1 2 -1 1 0 1 -2 1 0 1 1 2 1 1 1 1"}) {
+    EXPECT_TRUE(
+        std::ranges::equal(mesh_of(text).nodes, mesh_of(identity).nodes, [](const auto &a, const auto &b) {
+          return a.position == b.position && a.source == b.source && a.intensity == b.intensity;
+        }));
   }
 }
 
 TEST(WarpMesh, ABrokenOneGetsItsLineNumber)
 {
-  for (const auto &[text, line] : {std::pair("2\n2 2\n-2 -1 0 0 1\n2 -1 1 0 1\n", "line 4"),
-                                   std::pair("2\r\n2 2\r\n-2 -1 0 0 1\r\n2 -1 0,5 0 1\r\n", "line 4"),
-                                   std::pair("2\n2 2\n-2 -1 0 0\n2 -1 1 0 1\n-2 1 0 1 1\n2 1 1 1 1\n", "line 3"),
-                                   std::pair("2\n2 2\n-2 -1 0 0 nan\n", "line 3"),
-                                   std::pair("2\n99999 99999\n", "line 2"), std::pair("", "line 1")}) {
+  for (const auto &[text, line] :
+       {std::pair("2\n2 2\n-2 -1 0 0 1\n2 -1 1 0 1\n", "line 4"),
+        std::pair("2\r\n2 2\r\n-2 -1 0 0 1\r\n2 -1 0,5 0 1\r\n", "line 4"),
+        std::pair("2\n2 2\n-2 -1 0 0\n2 -1 1 0 1\n-2 1 0 1 1\n2 1 1 1 1\n", "line 3"),
+        std::pair("2\n2 2\n-2 -1 0 0 nan\n", "line 3"), std::pair("2\n99999 99999\n", "line 2"),
+        std::pair("", "line 1")}) {
     EXPECT_TRUE(fails_with([&] { mesh_of(text); }, {"m.data", line})) << text;
   }
 }
@@ -220,7 +245,9 @@ float3 trace_to_dome(const MirrorRig &rig, float2 pixel)
   const Vector up(0.0, 0.0, 1.0);
   const double across = pixel.x - 0.5 * rig.resolution.x;
   const double above = (0.5 + rig.lens_shift) * rig.resolution.y - pixel.y;
-  Vector ray = (forward * double(rig.throw_ratio * rig.resolution.x) + forward.cross(up) * across + up * above).normalized();
+  Vector ray =
+      (forward * double(rig.throw_ratio * rig.resolution.x) + forward.cross(up) * across + up * above)
+          .normalized();
   for (int step = 0; step < 300; step++) {
     point += ray * ((point - mirror).length() - rig.mirror_radius);
   }
@@ -235,11 +262,20 @@ float3 trace_to_dome(const MirrorRig &rig, float2 pixel)
 
 TEST(MirrorMesh, LandsWithinATenthOfADegree)
 {
-  const std::vector<MirrorRig> rigs{
-      {.resolution = {640, 360}},
-      {.dome_radius = 6, .mirror_radius = 0.4f, .mirror_position = {0, -5.5f, 0}, .projector_position = {0, -3.5f, 0.2f},
-       .projector_pitch = degrees(std::atan(0.1f)), .throw_ratio = 2.4f, .lens_shift = 0.2f, .resolution = {480, 360}},
-      {.dome_radius = 4, .mirror_position = {1.5f, -3, -0.3f}, .projector_position = {1, -2, -0.3f}, .throw_ratio = 1.9f, .resolution = {576, 360}}};
+  const std::vector<MirrorRig> rigs{{.resolution = {640, 360}},
+                                    {.dome_radius = 6,
+                                     .mirror_radius = 0.4f,
+                                     .mirror_position = {0, -5.5f, 0},
+                                     .projector_position = {0, -3.5f, 0.2f},
+                                     .projector_pitch = degrees(std::atan(0.1f)),
+                                     .throw_ratio = 2.4f,
+                                     .lens_shift = 0.2f,
+                                     .resolution = {480, 360}},
+                                    {.dome_radius = 4,
+                                     .mirror_position = {1.5f, -3, -0.3f},
+                                     .projector_position = {1, -2, -0.3f},
+                                     .throw_ratio = 1.9f,
+                                     .resolution = {576, 360}}};
   const TemporaryFolder folder;
   for (const MirrorRig &rig : rigs) {
     write_warp_mesh(folder / "m.data", mirror_mesh(rig));
@@ -253,8 +289,10 @@ TEST(MirrorMesh, LandsWithinATenthOfADegree)
         if (place[3] > 0.0f && shown) {
           // The camera looks at the zenith, with the front at the bottom of its picture.
           const float3 meant(shown->x, -shown->y, -shown->z);
-          ASSERT_LT(degrees(length(meant - trace_to_dome(rig, {x + 0.5f, y + 0.5f}))), 0.1f) << x << ", " << y;
-          cells_lit.emplace(int(degrees(std::acos(std::min(meant.z, 1.0f))) / 10), int(degrees(std::atan2(meant.x, meant.y)) / 10 + 18));
+          ASSERT_LT(degrees(length(meant - trace_to_dome(rig, {x + 0.5f, y + 0.5f}))), 0.1f)
+              << x << ", " << y;
+          cells_lit.emplace(int(degrees(std::acos(std::min(meant.z, 1.0f))) / 10),
+                            int(degrees(std::atan2(meant.x, meant.y)) / 10 + 18));
         }
       }
     }
@@ -276,9 +314,13 @@ TEST(AlignmentGrid, HasItsLinesAtWholeTensOfDegrees)
 TEST(RealMeshes, FillMostOfTheirFrame)
 {
   SKIP_WITHOUT_SHARED_FILES();
-  for (const char *name : {"standard_16x9.data", "16x9sampleidomewarpfile.mesh", "16x9perspectivewarpexample.mesh"}) {
-    const Pixels lookup = warp_lookup(read_warp_mesh(test::shared_file("data/dome") / name), {.size = int2(8)}, {160, 90});
-    EXPECT_GT(std::ranges::count(lookup.samples() | std::views::drop(3) | std::views::stride(4), 1.0f), 160 * 90 / 2) << name;
+  for (const char *name :
+       {"standard_16x9.data", "16x9sampleidomewarpfile.mesh", "16x9perspectivewarpexample.mesh"}) {
+    const Pixels lookup =
+        warp_lookup(read_warp_mesh(test::shared_file("data/dome") / name), {.size = int2(8)}, {160, 90});
+    EXPECT_GT(std::ranges::count(lookup.samples() | std::views::drop(3) | std::views::stride(4), 1.0f),
+              160 * 90 / 2)
+        << name;
   }
 }
 

@@ -12,7 +12,8 @@ Frame marked(int frame)
 
 std::string probe(const TemporaryFolder &folder, std::string_view file, std::string_view entries)
 {
-  std::string text = tool(folder, fmt::format("ffprobe -v error -of default=nw=1:nk=1 -show_entries {} {}", entries, file));
+  std::string text =
+      tool(folder, fmt::format("ffprobe -v error -of default=nw=1:nk=1 -show_entries {} {}", entries, file));
   std::ranges::replace(text, '\n', ';');
   return text;
 }
@@ -59,7 +60,8 @@ TEST(Movies, EveryLayoutIsTaggedAndKeepsItsShape)
 {
   const TemporaryFolder folder;
   const test::Warnings quiet;
-  for (const DisplayMode mode : {SideBySide, SideBySideHalf, CrossEyed, TopBottom, TopBottomHalf, Interlace, VerticalInterlace, Checkerboard}) {
+  for (const DisplayMode mode : {SideBySide, SideBySideHalf, CrossEyed, TopBottom, TopBottomHalf, Interlace,
+                                 VerticalInterlace, Checkerboard}) {
     for (const char *file : {"a.mp4", "a.mkv"}) {
       save(folder / file, marked, 2, {.display = {mode}});
       const Source source({folder / file});
@@ -82,7 +84,8 @@ TEST(Movies, FfprobeSeesTheTags)
   tool(folder, "ffmpeg -v error -i a.mp4 -i h.mp4 -map 0 -c copy bare.h264 -map 1 -c copy bare.hevc");
   EXPECT_TRUE(tool(folder, "ffprobe -v error -show_frames bare.hevc").contains("Stereo 3D"));
   // The very bytes that x264 writes for this layout.
-  EXPECT_TRUE(read_file(folder / "bare.h264").contains(std::string("\x06\x2d\x07\x82\x01\x00\x00\x03\x00\x01\x20\x80", 12)));
+  EXPECT_TRUE(read_file(folder / "bare.h264")
+                  .contains(std::string("\x06\x2d\x07\x82\x01\x00\x00\x03\x00\x01\x20\x80", 12)));
 }
 
 TEST(Movies, MatroskasDisplaySizeIsOneEyes)
@@ -104,13 +107,30 @@ TEST(Movies, DefaultsPlayEverywhere)
   const TemporaryFolder folder;
   const test::Warnings warnings;
   save(folder / "a.mp4", marked_pair(1, {65, 33}), {.display = {Anaglyph}});
-  EXPECT_EQ(probe(folder, "a.mp4", "stream=codec_name,width,height,pix_fmt,color_range,color_space,color_transfer,color_primaries"),
-            "h264;66;34;yuv420p;tv;bt709;bt709;bt709;");
+  EXPECT_EQ(
+      probe(folder, "a.mp4",
+            "stream=codec_name,width,height,pix_fmt,color_range,color_space,color_transfer,color_primaries"),
+      "h264;66;34;yuv420p;tv;bt709;bt709;bt709;");
   EXPECT_EQ(warnings.messages.size(), 1U);
   save(folder / "left.mp4", marked_pair(), {.display = {Left}});
   const Color red = color_at(read_by_ffmpeg(folder, "left.mp4", {64, 32}), 32, 6);
   EXPECT_NEAR(red[0], 200, 4);
   EXPECT_NEAR(red[1], 60, 4);
+}
+
+TEST(Movies, ColoursAgreeWithFfmpegInEveryMatrixAndRange)
+{
+  const TemporaryFolder folder;
+  const Bytes ramps =
+      painted({64, 48}, [](int x, int y) { return Color{3 * x, 240 - 4 * y, 30 + x + 2 * y}; });
+  save(folder / "a.png", DisplayImage({.size = ramps.size()}, ramps));
+  for (const char *tags : {"bt709:out_range=tv", "bt601:out_range=tv", "bt709:out_range=pc"}) {
+    tool(folder,
+         fmt::format(
+             "ffmpeg -v error -y -i a.png -vf scale=out_color_matrix={},format=yuv420p -c:v ffv1 a.mkv",
+             tags));
+    EXPECT_LE(largest_difference(bytes_of(load(folder / "a.mkv")), ramps), 4) << tags;
+  }
 }
 
 TEST(Movies, TheUserIsToldOfATagThatCannotBeCarried)
@@ -125,15 +145,19 @@ TEST(Movies, TheUserIsToldOfATagThatCannotBeCarried)
 TEST(Movies, AnyOneTagIsEnough)
 {
   const TemporaryFolder folder;
-  make_by_ffmpeg(folder, 2, "-pix_fmt yuv420p -x264-params frame-packing=3 sei.mp4 -pix_fmt yuv420p -metadata:s:v stereo_mode=left_right mode.mkv "
-                            "-pix_fmt yuv420p -x264-params frame-packing=4 -metadata:s:v stereo_mode=left_right both.mkv -pix_fmt yuv420p none.mp4");
+  make_by_ffmpeg(folder, 2,
+                 "-pix_fmt yuv420p -x264-params frame-packing=3 sei.mp4 -pix_fmt yuv420p -metadata:s:v "
+                 "stereo_mode=left_right mode.mkv "
+                 "-pix_fmt yuv420p -x264-params frame-packing=4 -metadata:s:v stereo_mode=left_right "
+                 "both.mkv -pix_fmt yuv420p none.mp4");
   tool(folder, "ffmpeg -v error -i mode.mkv -c copy -strict unofficial st3d.mp4");
   for (const char *name : {"sei.mp4", "mode.mkv", "st3d.mp4"}) {
     EXPECT_EQ(marks_of(load(folder / name)), "L1 R1") << name;
     EXPECT_EQ(Source({folder / name}).clip().format, Format{.size = int2(64, 32)}) << name;
   }
   EXPECT_EQ(eyes_of(load(folder / "none.mp4")), Eyes::Mono);
-  EXPECT_TRUE(fails_with([&] { load(folder / "both.mkv"); }, {"both.mkv", "disagree", "side-by-side", "top-bottom"}));
+  EXPECT_TRUE(
+      fails_with([&] { load(folder / "both.mkv"); }, {"both.mkv", "disagree", "side-by-side", "top-bottom"}));
   EXPECT_EQ(marks_of(load(folder / "both.mkv", {SideBySide})), "L1 R1");
 }
 
@@ -141,7 +165,10 @@ TEST(Movies, OtherProgramsHalfSizesGetTheirShapeBack)
 {
   const TemporaryFolder folder;
   const char *tagged = "-pix_fmt yuv420p -x264-params frame-packing=3";
-  make_by_ffmpeg(folder, 1, fmt::format("-vf scale=64:36,setsar=1 {0} square.mp4 -vf scale=64:36,setsar=2 {0} wide.mp4 -vf scale=128:36,setsar=0.5 {0} thin.mp4", tagged));
+  make_by_ffmpeg(folder, 1,
+                 fmt::format("-vf scale=64:36,setsar=1 {0} square.mp4 -vf scale=64:36,setsar=2 {0} wide.mp4 "
+                             "-vf scale=128:36,setsar=0.5 {0} thin.mp4",
+                             tagged));
   for (const char *name : {"square.mp4", "wide.mp4"}) {
     EXPECT_EQ(Source({folder / name}).clip().format, Format{.size = int2(64, 36)}) << name;
   }
@@ -153,7 +180,8 @@ TEST(Movies, OtherProgramsHalfSizesGetTheirShapeBack)
 TEST(Movies, AnyFrameCanBeReadAtAnyTime)
 {
   const TemporaryFolder folder;
-  const char *coding = "-pix_fmt yuv420p -c:v libx264 -x264-params frame-packing=3:keyint=12:scenecut=0:open-gop=1";
+  const char *coding =
+      "-pix_fmt yuv420p -c:v libx264 -x264-params frame-packing=3:keyint=12:scenecut=0:open-gop=1";
   make_by_ffmpeg(folder, 70, fmt::format("{0} a.mp4 {0} a.mkv {0} a.ts {0} a.avi", coding));
   for (const char *name : {"a.mp4", "a.mkv", "a.ts", "a.avi"}) {
     const Source source({folder / name});
@@ -169,8 +197,13 @@ TEST(Movies, SoundAndFrameRateAreKept)
 {
   const TemporaryFolder folder;
   const char *tagged = "-pix_fmt yuv420p -x264-params frame-packing=3";
-  make_by_ffmpeg(folder, 30, fmt::format("-f lavfi -i sine=d=1.001:r=48000 {0} -c:a aac aac.mp4 {0} -c:a pcm_s24le pcm.mov", tagged));
-  const auto samples = [&](std::string_view file) { return tool(folder, fmt::format("ffmpeg -v error -i {} -f s16le -", file)); };
+  make_by_ffmpeg(
+      folder, 30,
+      fmt::format("-f lavfi -i sine=d=1.001:r=48000 {0} -c:a aac aac.mp4 {0} -c:a pcm_s24le pcm.mov",
+                  tagged));
+  const auto samples = [&](std::string_view file) {
+    return tool(folder, fmt::format("ffmpeg -v error -i {} -f s16le -", file));
+  };
   copy_movie(folder / "aac.mp4", folder / "a.mp4");
   EXPECT_EQ(probe(folder, "a.mp4", "stream=codec_name,r_frame_rate"), "h264;30000/1001;aac;0/0;");
   EXPECT_TRUE(samples("a.mp4") == samples("aac.mp4"));
@@ -184,8 +217,11 @@ TEST(Movies, SoundAndFrameRateAreKept)
 TEST(Movies, BadOnesAreRefused)
 {
   const TemporaryFolder folder;
-  make_by_ffmpeg(folder, 40, "-qp 0 -g 4 a.mp4 -qp 0 -g 4 -movflags faststart fast.mp4 -qp 0 -g 4 a.mkv -c:v prores -movflags faststart a.mov -frames:v 9 short.mp4");
-  EXPECT_TRUE(fails_with([&] { const Source pair({folder / "a.mp4", folder / "short.mp4"}); }, {"short.mp4", "length", "40", "9"}));
+  make_by_ffmpeg(folder, 40,
+                 "-qp 0 -g 4 a.mp4 -qp 0 -g 4 -movflags faststart fast.mp4 -qp 0 -g 4 a.mkv -c:v prores "
+                 "-movflags faststart a.mov -frames:v 9 short.mp4");
+  EXPECT_TRUE(fails_with([&] { const Source pair({folder / "a.mp4", folder / "short.mp4"}); },
+                         {"short.mp4", "length", "40", "9"}));
   for (const char *name : {"a.mp4", "fast.mp4", "a.mkv", "a.mov"}) {
     const std::string whole = read_file(folder / name);
     write_file(folder / name, whole.substr(0, whole.size() * 3 / 4));
@@ -201,7 +237,8 @@ TEST(Movies, APhonesRotationIsHonoured)
   save(folder / "a.mp4", marked_pair(), {.display = {Left}});
   tool(folder, "ffmpeg -v error -display_rotation 90 -i a.mp4 -c copy turned.mp4");
   const Bytes ours = bytes_of(load(folder / "turned.mp4"));
-  EXPECT_NEAR(color_at(ours, 6, 30)[0], color_at(read_by_ffmpeg(folder, "turned.mp4", {32, 64}), 6, 30)[0], 4);
+  EXPECT_NEAR(color_at(ours, 6, 30)[0], color_at(read_by_ffmpeg(folder, "turned.mp4", {32, 64}), 6, 30)[0],
+              4);
 }
 
 TEST(RealMovies, OpenInStereo)

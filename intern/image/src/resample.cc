@@ -40,7 +40,8 @@ std::vector<Taps> filter_taps(int from, int to)
 
 /// Filters the samples that lie `stride` floats apart. The result stays within their range, so that
 /// highlights get no dark rings and alpha stays at 1.
-template<typename Vector> Vector filter(const float *samples, size_t stride, const Taps &taps)
+template<typename Vector>
+[[gnu::always_inline]] inline void filter(const float *samples, size_t stride, const Taps &taps, float *out)
 {
   Vector value;
   std::memcpy(&value, samples, sizeof(value));
@@ -51,22 +52,39 @@ template<typename Vector> Vector filter(const float *samples, size_t stride, con
     std::memcpy(&value, samples, sizeof(value));
     samples += stride;
     sum += value * weight;
-    least = value < least ? value : least;
-    most = value > most ? value : most;
+    least = least < value ? least : value;
+    most = most > value ? most : value;
   }
   sum = sum > least ? sum : least;
-  return sum < most ? sum : most;
+  sum = sum < most ? sum : most;
+  std::memcpy(out, &sum, sizeof(sum));
 }
 
-/// Makes `count` floats side by side.
-void filter_run(const float *samples, size_t stride, const Taps &taps, int count, float *out)
+HOROPTER_WIDE_VECTORS void filter_across(const float *row, int channels, std::span<const Taps> across,
+                                         float *out)
 {
-  int index = 0;
-  for (; index + 4 <= count; index += 4) {
-    store_rgba(out + index, filter<Rgba>(samples + index, stride, taps));
+  for (const Taps &taps : across) {
+    if (channels == 4) {
+      filter<Rgba>(row + 4 * taps.first, 4, taps, out);
+    }
+    else {
+      for (int channel = 0; channel < channels; channel++) {
+        filter<float>(row + channels * taps.first + channel, channels, taps, out + channel);
+      }
+    }
+    out += channels;
   }
-  for (; index < count; index++) {
-    out[index] = filter<float>(samples + index, stride, taps);
+}
+
+HOROPTER_WIDE_VECTORS void filter_down(const float *rows, int length, const Taps &taps, float *out)
+{
+  using Eight [[gnu::vector_size(32)]] = float;
+  int index = 0;
+  for (; index + 8 <= length; index += 8) {
+    filter<Eight>(rows + index, length, taps, out + index);
+  }
+  for (; index < length; index++) {
+    filter<float>(rows + index, length, taps, out + index);
   }
 }
 
@@ -83,7 +101,8 @@ template<typename T> Buffer<T> resize_buffer(const Buffer<T> &source, int2 size)
   const std::vector<Taps> down = filter_taps(in.size().y, size.y);
   Buffer<T> out(size, in.channels());
 
-  constexpr int band = 48;
+  // Bands overlap by the height of the filter. Without one they can be thin, and stay in the cache.
+  const int band = in.size().y == size.y ? 4 : 48;
   parallel_for((size.y + band - 1) / band, [&](int index) {
     const int begin = index * band;
     const int end = std::min(begin + band, size.y);
@@ -91,23 +110,23 @@ template<typename T> Buffer<T> resize_buffer(const Buffer<T> &source, int2 size)
                     channels);
     std::vector<float> line(is_float ? 0 : 4 * std::max(size.x, in.size().x));
     for (int y = narrowed.window().origin.y; y < narrowed.window().end().y; y++) {
-      const float *row = line.data();
       if constexpr (is_float) {
-        row = in.row(y);
+        filter_across(in.row(y), channels, across, narrowed.row(y));
+      }
+      else if (in.size().x == size.x) {
+        decode_row(in.row(y), in.channels(), size.x, Values::Linear, narrowed.row(y));
       }
       else {
         decode_row(in.row(y), in.channels(), in.size().x, Values::Linear, line.data());
-      }
-      for (int x = 0; x < size.x; x++) {
-        filter_run(row + across[x].first * channels, channels, across[x], channels, narrowed.at(x, y));
+        filter_across(line.data(), channels, across, narrowed.row(y));
       }
     }
     for (int y = begin; y < end; y++) {
       if constexpr (is_float) {
-        filter_run(narrowed.row(down[y].first), length, down[y], length, out.row(y));
+        filter_down(narrowed.row(down[y].first), length, down[y], out.row(y));
       }
       else {
-        filter_run(narrowed.row(down[y].first), length, down[y], length, line.data());
+        filter_down(narrowed.row(down[y].first), length, down[y], line.data());
         encode_row(line.data(), size.x, Values::Linear, out.channels(), out.row(y));
       }
     }

@@ -217,17 +217,19 @@ Remap::Remap(const Format &from, const WarpMesh &mesh, int2 size)
 {
   require_sane_size(size, mesh.name);
   const Pixels lookup = warp_lookup(mesh, from, size);
-  const auto table = make_table(from, {.size = size}, [&](const Rect &window) {
-    Pixels positions(window, 2);
-    const Pixels places = lookup.over(window);
-    for (size_t pixel = 0; pixel < positions.sample_count() / 2; pixel++) {
-      const float *place = &places.samples()[4 * pixel];
-      for (int axis = 0; axis < 2; axis++) {
-        positions.samples()[2 * pixel + axis] = place[3] > 0.0f ? place[axis] * from.size[axis] : nowhere;
-      }
-    }
-    return positions;
-  });
+  // A mesh may look outside a fisheye's circle, and sees what is there.
+  const auto table = make_table(
+      is_fisheye(from.lens.type) ? Format{.size = from.size} : from, {.size = size}, [&](const Rect &window) {
+        Pixels positions(window, 2);
+        const Pixels places = lookup.over(window);
+        for (size_t pixel = 0; pixel < positions.sample_count() / 2; pixel++) {
+          const float *place = &places.samples()[4 * pixel];
+          for (int axis = 0; axis < 2; axis++) {
+            positions.samples()[2 * pixel + axis] = place[3] > 0.0f ? place[axis] * from.size[axis] : nowhere;
+          }
+        }
+        return positions;
+      });
   parallel_for(int(table->tiles.size()), [&](int index) {
     RemapTile &tile = table->tiles[index];
     const Pixels places = lookup.over(tile.window);

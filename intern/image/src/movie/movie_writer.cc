@@ -77,6 +77,7 @@ Coder open_encoder(const MovieSettings &settings, const Path &path)
   encoder->colorspace = AVCOL_SPC_BT709;
   encoder->color_primaries = AVCOL_PRI_BT709;
   encoder->color_trc = AVCOL_TRC_BT709;
+  encoder->chroma_sample_location = pixels.log2_chroma_h > 0 ? AVCHROMA_LOC_CENTER : AVCHROMA_LOC_UNSPECIFIED;
   encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
   encoder->thread_count = std::min(thread_count() + thread_count() / 2, 16);
   if (settings.codec == Codec::ProRes) {

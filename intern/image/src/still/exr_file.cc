@@ -54,14 +54,18 @@ void ExrFile::check(exr_result_t result) const
   fail_as_damaged(name_, cause);
 }
 
-HOROPTER_WIDE_VECTORS void widen_halves(const uint8_t *halves, int count, float *out)
+HOROPTER_WIDE_VECTORS void widen_halves(const uint8_t *halves, int count, float *__restrict out)
 {
   for (int index = 0; index < count; index++) {
     uint16_t half = 0;
     std::memcpy(&half, halves + 2 * index, sizeof(half));
     const int32_t magnitude = half & 0x7fff;
-    const uint32_t normal = (magnitude << 13) + (magnitude >= 0x7c00 ? 2 : 1) * exponent_shift;
-    const uint32_t bits = magnitude < 0x400 ? std::bit_cast<uint32_t>(float(magnitude) * 0x1p-24f) : normal;
+    // Masks, because the compiler would make branches of conditions.
+    const uint32_t is_special = -uint32_t(magnitude >= 0x7c00);
+    const uint32_t is_subnormal = -uint32_t(magnitude < 0x400);
+    const uint32_t normal = (magnitude << 13) + exponent_shift + (exponent_shift & is_special);
+    const uint32_t bits =
+        (normal & ~is_subnormal) | (std::bit_cast<uint32_t>(float(magnitude) * 0x1p-24f) & is_subnormal);
     out[index] = std::bit_cast<float>(bits | uint32_t(half & 0x8000) << 16);
   }
 }
