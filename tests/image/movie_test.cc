@@ -129,7 +129,10 @@ TEST(Movies, ColoursAgreeWithFfmpegInEveryMatrixAndRange)
          fmt::format(
              "ffmpeg -v error -y -i a.png -vf scale=out_color_matrix={},format=yuv420p -c:v ffv1 a.mkv",
              tags));
-    EXPECT_LE(largest_difference(bytes_of(load(folder / "a.mkv")), ramps), 4) << tags;
+    // The outermost pixels have chroma on one side only.
+    const Rect inside{int2(1), ramps.size() - int2(2)};
+    EXPECT_LE(largest_difference(bytes_of(load(folder / "a.mkv")).over(inside), ramps.over(inside)), 3)
+        << tags;
   }
 }
 

@@ -173,7 +173,23 @@ private:
     constexpr float slack = 0.01f;
     const bool is_inside = position.x >= -slack && position.y >= -slack &&
                            position.x <= from_.size().x + slack && position.y <= from_.size().y + slack;
-    return is_inside ? position : float2(nowhere);
+    if (!is_inside) {
+      return float2(nowhere);
+    }
+    return from_.type() == optics::CameraType::CubeMap ? inside_its_cell(position, *direction) : position;
+  }
+
+  /// On the very edge of a cube face, a position could be taken for one in the next cell.
+  float2 inside_its_cell(float2 position, const float3 &direction) const
+  {
+    constexpr float nudge = 0.01f;
+    float2 inward(0.0f);
+    for (const float2 &step :
+         {float2(nudge, nudge), float2(nudge, -nudge), float2(-nudge, nudge), float2(-nudge, -nudge)}) {
+      const std::optional<float3> seen = from_.direction(position + step);
+      inward += seen && dot(*seen, direction) > 0.9999f ? step : float2(0.0f);
+    }
+    return position + inward;
   }
 
   void fill(const Rect &cell, const std::array<float2, 4> &corners, Pixels &positions) const
