@@ -31,11 +31,12 @@ public:
   int2 resolve(int2 tap, float2 anchor) const;
   /// The width of a pixel's detail over its height: a panorama has none across its poles.
   float density(float2 position) const;
+  /// For a cube map: which of its six cells a position is in.
+  int cube_cell(float2 position) const;
 
 private:
   /// From the middle of the picture, in units of the projection and with y up.
   float2 units(float2 position) const;
-  int cube_cell(float2 position) const;
 
   optics::Projection projection_;
   bool wraps_;

@@ -27,9 +27,10 @@ float2 step_between(float2 before, float2 here, float2 after)
   return std::isnan(back.x) || on.length2() < back.length2() ? on : back;
 }
 
-/// Where a seam meets a rim or another seam, no step along an axis is real. The other axis then bounds it.
-void bound_steps(float2 &across, float2 &down, float most_stretch)
+/// With a neighbour missing, the one step left along an axis may cross a seam. The other axis then bounds it.
+void bound_steps(float2 &across, float2 &down)
 {
+  constexpr float most_stretch = 2.0f;
   across = std::isnan(across.x) ? float2(0.0f) : across;
   down = std::isnan(down.x) ? float2(0.0f) : down;
   const float longest = square(most_stretch) * std::min(across.length2(), down.length2());
@@ -62,13 +63,17 @@ public:
           tile_.counts.push_back(0);
           continue;
         }
-        const std::array near{position_at(positions, x - 1, y), position_at(positions, x + 1, y),
-                              position_at(positions, x, y - 1), position_at(positions, x, y + 1)};
+        std::array near{position_at(positions, x - 1, y), position_at(positions, x + 1, y),
+                        position_at(positions, x, y - 1), position_at(positions, x, y + 1)};
+        for (size_t side = 0; is_cube_ && side < near.size(); side++) {
+          if (!std::isnan(near[side].x) && neighbours_.cube_cell(near[side]) != neighbours_.cube_cell(here)) {
+            near[side] = float2(nowhere);
+          }
+        }
         float2 across = step_between(near[0], here, near[1]);
         float2 down = step_between(near[2], here, near[3]);
-        if (const bool at_rim = std::isnan(near[0].x + near[1].x + near[2].x + near[3].x);
-            at_rim || is_cube_) {
-          bound_steps(across, down, at_rim ? 1.5f : 4.0f);
+        if (std::isnan(near[0].x + near[1].x + near[2].x + near[3].x)) {
+          bound_steps(across, down);
         }
         add_pixel(here, across, down);
       }
