@@ -315,7 +315,7 @@ TEST(Sharing, InFogAndInSmoke)
   smoke.pattern = DensityPattern::Noise;
   smoke.density = 6.0f;
   for (const Volume &volume : {haze, smoke}) {
-    Scene scene{.lights = {{.strength = 2.0f, .radius = 0.3f, .poses = {pose({0.8f, 0.3f, 1})}}},
+    Scene scene{.lights = {{.strength = 8.0f, .radius = 0.5f, .poses = {pose({2.2f, 0.3f, 1.5f})}}},
                 .world = {.color = float3(0.2f)}};
     add(scene, sphere_mesh(), fog(volume), pose({0, 0, 1}, float3(1.5f)));
     add(scene, square_mesh(), {}, pose({0, 0, -1}, {1.8f, 3, 1}));

@@ -72,10 +72,19 @@ void denoise(int2 size, std::vector<float4> &color, const std::vector<float3> &a
   filter.setProgressMonitorFunction(report_progress, const_cast<Progress *>(&progress));
 
   // The network tints what should stay empty: outside a fisheye's circle, or a transparent background.
+  const auto has_nothing = [&](int x, int y) {
+    const size_t pixel = size_t(std::clamp(y, 0, size.y - 1)) * size.x + std::clamp(x, 0, size.x - 1);
+    return xyz(color[pixel]) == float3(0.0f) &&
+           (color[pixel].w == 0.0f || (!albedo.empty() && albedo[pixel] == float3(0.0f)));
+  };
   std::vector<bool> is_empty(color.size());
-  for (size_t pixel = 0; pixel < color.size(); pixel++) {
-    is_empty[pixel] = xyz(color[pixel]) == float3(0.0f) &&
-                      (color[pixel].w == 0.0f || (!albedo.empty() && albedo[pixel] == float3(0.0f)));
+  for (int y = 0; y < size.y; y++) {
+    for (int x = 0; x < size.x; x++) {
+      // A lone dark pixel is noise.
+      is_empty[size_t(y) * size.x + x] =
+          has_nothing(x, y) &&
+          has_nothing(x - 1, y) + has_nothing(x + 1, y) + has_nothing(x, y - 1) + has_nothing(x, y + 1) >= 2;
+    }
   }
   filter.commit();
   filter.execute();

@@ -228,6 +228,7 @@ void CameraPaths::shade_miss(int lane)
       shows_sky ? stage_.sky.radiance(sight.ray->direction) * passage.transmittance : float3(0.0f);
   deposit(lane, Layer::Direct, {}, {sky + passage.emission, float3(0.0f)});
   deposit_nothing(lane, Layer::Onward);
+  light_behind_[lane] = average(sky);
   if (own_.film.has_coverage()) {
     deposit(lane, Layer::Coverage, {}, {float3(1.0f - average(passage.transmittance)), float3(0.0f)});
   }
@@ -265,6 +266,7 @@ void CameraPaths::shade_hit(int lane, const Glance &glance)
   for (int viewer = 0; viewer < vertex.viewer_count; viewer++) {
     gathered.direct[viewer] += passages[viewer].emission + passages[viewer].transmittance * surface.emission;
   }
+  light_behind_[lane] = paths_.pixel_level() * average(passages[0].transmittance);
   deposit(lane, Layer::Direct, shared, gathered.direct);
   const float kept = deposit_onward(lane, Layer::Onward, shared, gathered);
   if (own_.film.has_coverage()) {
@@ -317,7 +319,7 @@ void CameraPaths::shade_fog()
           vertex.viewer_count = 2;
         }
       }
-      gathered = paths_.gather(vertex, weights, beam(lane));
+      gathered = paths_.gather(vertex, weights, beam(lane), light_behind_[lane]);
     }
     deposit(lane, Layer::FogDirect, shared, gathered.direct);
     deposit_onward(lane, Layer::FogOnward, shared, gathered);

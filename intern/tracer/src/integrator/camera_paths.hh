@@ -86,6 +86,8 @@ private:
   std::array<Sight, packet_size> sights_;
   std::array<Sight, packet_size> other_sights_;
   std::array<float, packet_size> solid_angles_;
+  /// About how much light reaches each pixel from behind its fog.
+  std::array<float, packet_size> light_behind_;
   std::array<Medium, packet_size> media_;
   Medium other_medium_;
 };

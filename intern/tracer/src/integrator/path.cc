@@ -37,8 +37,10 @@ void PathTracer::begin(const Sampler &sampler, float time, Notebook notebook)
   weights_.fill(float3(1.0f));
 }
 
-Gathered PathTracer::gather(const Vertex &first, const PerViewer<float3> &weights, Beam beam)
+Gathered PathTracer::gather(const Vertex &first, const PerViewer<float3> &weights, Beam beam,
+                            std::optional<float> light_behind)
 {
+  light_behind_ = light_behind;
   Gathered gathered;
   gathered_ = &gathered;
   viewer_count_ = first.viewer_count;
@@ -135,7 +137,8 @@ PathTracer::Visit PathTracer::visit(const Vertex &vertex)
   visited.finding.cell = guide_.find(site);
   visited.cell = &guide_.cell(visited.finding.cell);
   if (std::exchange(is_sharp_, false)) {
-    pixel_level_ = visited.cell->level * std::max(average(gathered_->albedo), 0.02f);
+    pixel_level_ = light_behind_ ? *light_behind_ + visited.cell->level * visited.worth
+                                 : visited.cell->level * std::max(average(gathered_->albedo), 0.02f);
   }
   light_directly(vertex, visited);
   return visited;

@@ -49,7 +49,9 @@ public:
 
   void begin(const Sampler &sampler, float time, Notebook notebook = {});
   /// `weights` is what each eye's ray carries on reaching the vertex.
-  Gathered gather(const Vertex &first, const PerViewer<float3> &weights, Beam beam);
+  /// `light_behind` is about what the pixel gets from beyond a vertex in fog.
+  Gathered gather(const Vertex &first, const PerViewer<float3> &weights, Beam beam,
+                  std::optional<float> light_behind = std::nullopt);
 
   std::optional<Shaft> draw_shaft(const Medium &medium, float2 u) const;
   /// Takes the shaft's lamp, and the distance of its point along this medium's ray.
@@ -58,6 +60,8 @@ public:
   PerViewer<float3> light_shaft(const Vertex &vertex, int lamp, PerViewer<float> densities, float2 u);
 
   Random &random() { return random_; }
+  /// About how bright the last path's first surface is.
+  float pixel_level() const { return pixel_level_; }
 
 private:
   /// The first are the shadow rays, by their Source.
@@ -136,6 +140,7 @@ private:
   int scatterings_ = 0;
   /// About how bright the pixel is; zero while that is not known.
   float pixel_level_ = 0.0f;
+  std::optional<float> light_behind_;
   /// Whether the path has met only mirrors and clear glass.
   bool is_sharp_ = true;
 

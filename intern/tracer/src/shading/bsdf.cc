@@ -78,15 +78,12 @@ Bsdf::Bsdf(const Surface &surface, const float3 &toward_eye)
       1.0f - max_component((f0 * terms.x + float3(surface.specular * terms.y)) * gloss_gain);
   diffuse_ = surface.base_color * (matte * std::max(under_gloss, 0.0f));
 
-  float3 reflected = head_on_ * terms.x + grazing_ * terms.y;
+  const float3 reflected = head_on_ * terms.x + grazing_ * terms.y;
   float3 transmitted(0.0f);
   if (glass_ > 0.0f) {
     eta_ = surface.from_outside ? surface.ior : 1.0f / surface.ior;
-    // Rough facets both reflect and refract, whatever the smooth surface would do.
-    const float fresnel = mix(dielectric_fresnel(cosine, eta_), 0.3f,
-                              base_.is_mirror() ? 0.0f : 0.1f + 0.5f * surface.roughness);
-    transmitted = surface.base_color * (glass_ * (1.0f - fresnel));
-    reflected += float3(glass_ * fresnel);
+    const float fresnel = dielectric_fresnel(cosine, eta_);
+    transmitted = mix(surface.base_color, float3(1.0f), std::max(fresnel, 0.04f)) * glass_;
     glass_ /= base_.is_mirror() ? 1.0f : glass_albedo(surface.roughness, cosine, eta_);
     transmission_ = surface.base_color * glass_;
   }
@@ -107,8 +104,12 @@ Bsdf::Bsdf(const Surface &surface, const float3 &toward_eye)
 
 float3 Bsdf::reflectance(float cosine) const
 {
-  const float3 schlick = mix(head_on_, grazing_, schlick_rise(cosine));
-  return glass_ > 0.0f ? schlick + float3(glass_ * dielectric_fresnel(cosine, eta_)) : schlick;
+  return mix(head_on_, grazing_, schlick_rise(cosine));
+}
+
+float Bsdf::chance_to_reflect(float fresnel) const
+{
+  return fresnel * glass_ / std::max(mix(average(transmission_), glass_, fresnel), 1e-20f);
 }
 
 Response Bsdf::evaluate(const float3 &direction) const
@@ -126,6 +127,11 @@ Response Bsdf::evaluate(const float3 &direction) const
       const float pdf = base_.reflection_pdf(facet);
       response.value += reflectance(facet_cosine) * (pdf * base_.lit_share(cosine));
       response.pdf += chances_[Reflection] * pdf;
+      if (glass_ > 0.0f) {
+        const float fresnel = dielectric_fresnel(facet_cosine, eta_);
+        response.value += float3(glass_ * fresnel * pdf * base_.lit_share(cosine));
+        response.pdf += chances_[Transmission] * chance_to_reflect(fresnel) * pdf;
+      }
     }
     if (max_component(sheen_) > 0.0f) {
       response.value +=
@@ -162,8 +168,9 @@ Response Bsdf::evaluate_transmission(const float3 &direction) const
   }
   const float squeeze = 4.0f * near_cosine * far_cosine * square(eta_ / (near_cosine - eta_ * far_cosine));
   const float pdf = base_.reflection_pdf(facet) * squeeze;
-  return {transmission_ * ((1.0f - dielectric_fresnel(near_cosine, eta_)) * pdf * base_.lit_share(cosine)),
-          chances_[Transmission] * pdf};
+  const float fresnel = dielectric_fresnel(near_cosine, eta_);
+  return {transmission_ * ((1.0f - fresnel) * pdf * base_.lit_share(cosine)),
+          chances_[Transmission] * (1.0f - chance_to_reflect(fresnel)) * pdf};
 }
 
 Bounce Bsdf::reflection(const Ggx &ggx, float2 u, const float3 &mirror_weight) const
@@ -175,15 +182,20 @@ Bounce Bsdf::reflection(const Ggx &ggx, float2 u, const float3 &mirror_weight) c
   return {ggx.is_mirror() ? Bounce::Sharp : Bounce::Spread, direction, mirror_weight};
 }
 
-Bounce Bsdf::sample_transmission(float2 u) const
+Bounce Bsdf::sample_transmission(float2 u, float u_side) const
 {
   const float3 facet = base_.sample_facet(toward_eye_, u);
   const float cosine = dot(facet, toward_eye_);
   Bounce bounce{base_.is_mirror() ? Bounce::Sharp : Bounce::Spread, -toward_eye_,
                 transmission_ / chances_[Transmission]};
   if (eta_ != 1.0f) {
+    const float fresnel = dielectric_fresnel(cosine, eta_);
+    const float reflects = chance_to_reflect(fresnel);
+    if (u_side < reflects) {
+      return reflection(base_, u, float3(glass_ * fresnel / (chances_[Transmission] * reflects)));
+    }
     bounce.direction = refract(toward_eye_, facet, eta_);
-    bounce.weight *= 1.0f - dielectric_fresnel(cosine, eta_);
+    bounce.weight *= (1.0f - fresnel) / (1.0f - reflects);
   }
   else if (base_.is_mirror()) {
     bounce.kind = Bounce::Straight;
@@ -206,7 +218,7 @@ Bounce Bsdf::sample(float2 u, float u_lobe) const
     return reflection(base_, u, reflectance(base_.cosine()) / chances_[Reflection]);
   }
   if ((u_lobe -= chances_[Transmission]) < 0.0f) {
-    return sample_transmission(u);
+    return sample_transmission(u, std::min(1.0f + u_lobe / chances_[Transmission], below_one));
   }
   if (u_lobe < chances_[Coat]) {
     return reflection(coat_, u, float3(coat_weight_ * coat_fresnel(coat_.cosine()) / chances_[Coat]));

@@ -45,8 +45,10 @@ private:
   enum Lobe { Diffuse, Reflection, Transmission, Coat };
 
   float3 reflectance(float cosine) const;
+  /// A solid's Transmission lobe holds its reflection too, and chooses at each facet.
+  float chance_to_reflect(float fresnel) const;
   Response evaluate_transmission(const float3 &direction) const;
-  Bounce sample_transmission(float2 u) const;
+  Bounce sample_transmission(float2 u, float u_side) const;
   Bounce reflection(const Ggx &ggx, float2 u, const float3 &mirror_weight) const;
 
   float3 toward_eye_;
