@@ -74,8 +74,10 @@ float roundness(const StereoSettings &stereo, const Screen &screen, float neares
          (parallel ? nearest_depth : stereo.convergence_distance);
 }
 
-std::string DepthReport::text(const ParallaxFigure &figure) const
+std::string DepthReport::text(const ParallaxFigure &shown) const
 {
+  // What rounds to zero has no minus sign.
+  const ParallaxFigure figure = std::abs(shown.value) < 1e-6f ? ParallaxFigure() : shown;
   return panoramic ? fmt::format("{:+.2f}° ({:+.1f} px)", figure.degrees, figure.pixels)
                    : fmt::format("{:+.1f} px ({:+.2f}%, {:+.1f} mm)", figure.pixels, figure.percent,
                                  figure.millimetres);

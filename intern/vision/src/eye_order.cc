@@ -45,6 +45,24 @@ struct Row {
   }
 };
 
+/// From 1 where the lower half of the picture comes nearer towards the bottom, as a floor does, to -1 where
+/// it recedes.
+float floor_likeness(const Pixels &parallax)
+{
+  const int2 size = parallax.size();
+  const int step = size.y / 16 + 1;
+  float sum = 0.0f;
+  float count = 0.0f;
+  for (int y = size.y / 2; y + step < size.y; y++) {
+    for (int x = 0; x < size.x; x++) {
+      const float nearing = *parallax.at(x, y) - *parallax.at(x, y + step);
+      sum += (nearing > 0.2f) - (nearing < -0.2f);
+      count += std::abs(nearing) > 0.2f;
+    }
+  }
+  return sum / std::max(count, 0.05f * size.x * size.y);
+}
+
 } // namespace
 
 bool looks_swapped(const Pair &pair, const PerEye<Pixels> &parallax, int scale)
@@ -83,7 +101,13 @@ bool looks_swapped(const Pair &pair, const PerEye<Pixels> &parallax, int scale)
   for (const auto &[place, sum] : blocks) {
     squares += sum * sum;
   }
-  return votes < -0.25 * weight && votes < -2.0 * std::sqrt(squares);
+  // A floor is usual but not certain, so it only tips the balance.
+  const double certainty = votes / std::sqrt(squares) + 1.2 * floor_likeness(parallax.left);
+  if (getenv("DEBUG_ORDER")) {
+    fmt::print(stderr, "order: lean {:.2f} weight {:.1f} z {:.2f} certainty {:.2f}\n", votes / weight, weight,
+               votes / std::sqrt(squares), certainty);
+  }
+  return votes < -0.15 * weight && certainty < -2.1;
 }
 
 } // namespace horopter::vision

@@ -136,13 +136,11 @@ void describe(rna::Builder<CameraParallax> &type)
       .in(Unit::Metres)
       .range(0, infinite_distance)
       .soft(0, 100)
-      .cosmetic()
       .explain("The depth of the nearest thing in view, as the solver measures it; 0 if it has not");
   type.add("far_distance", &CameraParallax::far_distance)
       .in(Unit::Metres)
       .range(0, infinite_distance)
       .soft(0, 1000)
-      .cosmetic()
       .explain("The depth of the farthest");
 }
 

@@ -3,6 +3,7 @@
 #include "image/color.hh"
 #include "image/load.hh"
 #include "image/resample.hh"
+#include "image/transform.hh"
 #include "render/depth_survey.hh"
 
 namespace horopter::operators {
@@ -143,22 +144,42 @@ std::string picture_tag(const image::Pixels &color, const char *description)
 }
 
 /// The left eye in grey, warm in front of the screen and cool behind it, and fully red or blue out of budget.
-image::Pixels false_color(const image::View &view, float2 limits)
+image::Pixels false_color(const image::Pixels &picture, const image::Pixels &parallax, float2 limits)
 {
-  image::Pixels result = view.color.clone();
-  const image::Pixels parallax = view.find(image::pass::disparity)->over(result.window());
+  image::Pixels result = picture.clone();
   for (size_t index = 0; index < parallax.sample_count(); index++) {
     auto &pixel = *reinterpret_cast<float4 *>(&result.samples()[4 * index]);
     const float value = parallax.samples()[index];
-    const float share = value / (value < 0.0f ? std::min(limits.x, -0.1f) : std::max(limits.y, 0.1f));
+    const float share = value / (value < 0.0f ? std::min(limits.x, -1e-4f) : std::max(limits.y, 1e-4f));
     const float3 tint =
-        share > 1.05f
+        std::isnan(share) ? float3(0.15f)
+        : share > 1.05f
             ? (value < 0.0f ? float3(1.0f, 0.03f, 0.02f) : float3(0.03f, 0.12f, 1.0f))
             : mix(float3(0.8f), value < 0.0f ? float3(0.9f, 0.6f, 0.15f) : float3(0.2f, 0.7f, 0.65f), share);
     const float3 color = tint * (0.15f + 0.85f * std::clamp(luminance(xyz(pixel)), 0.0f, 1.0f));
     pixel = float4(color.x, color.y, color.z, 1.0f);
   }
   return result;
+}
+
+/// The left eye's at the size of `small`, as a share of the width. NaN where it is not known.
+image::Pixels parallax_of(const image::Image &whole, const image::Image &small)
+{
+  const image::View &view = small.eye(image::Eye::Left);
+  if (const image::Pixels *pass = view.find(image::pass::disparity)) {
+    image::Pixels shares = pass->over(small.format.window()).clone();
+    const image::Pixels *depth = view.find(image::pass::depth);
+    for (size_t index = 0; index < shares.sample_count(); index++) {
+      const bool is_sky =
+          depth != nullptr && depth->window() == shares.window() && depth->samples()[index] == infinity;
+      shares.samples()[index] /= is_sky ? std::numeric_limits<float>::quiet_NaN() : float(small.size().x);
+    }
+    return shares;
+  }
+  const optics::ParallaxGrid grid = render::survey_picture(whole).eyes.left;
+  return image::transform(image::Pixels::adopt(grid.size, grid.values),
+                          float3x3().setScale(float2(grid.size) / float2(small.size())), small.size(),
+                          image::Filter::Nearest, image::Edge::Extend);
 }
 
 std::string figure_of(const Check &check, const CheckedFrame &frame)
@@ -172,9 +193,8 @@ std::string figure_of(const Check &check, const CheckedFrame &frame)
     }
     pictures = picture_tag(image::pack(small, {image::DisplayMode::Anaglyph}).views()[0].color, "Anaglyph");
     if (frame.depth.is_known && !frame.depth.panoramic) {
-      const float2 limits =
-          float2(frame.depth.near_limit.value, frame.depth.far_limit.value) * float(small.size().x);
-      pictures += " " + picture_tag(false_color(render::with_disparity(small).eye(image::Eye::Left), limits),
+      const float2 limits(frame.depth.near_limit.value, frame.depth.far_limit.value);
+      pictures += " " + picture_tag(false_color(small.views()[0].color, parallax_of(whole, small), limits),
                                     "Parallax");
     }
   }
@@ -223,7 +243,7 @@ std::string check_html(const Check &check)
   if (!figures.empty()) {
     page += "<h2>Worst frames</h2>\n<p>For red-cyan glasses, and by parallax: amber in front of the screen, "
             "green behind it, and red or "
-            "blue out of budget.</p>\n" +
+            "blue out of budget. Dark grey was not measured.</p>\n" +
             figures;
   }
   return page + "</html>\n";

@@ -12,7 +12,7 @@ namespace {
 using Series = std::vector<float>;
 
 /// Keyframes may miss the solved curves by this share, and the budget is narrowed to leave room for that.
-constexpr float key_tolerance = 0.002f;
+constexpr float key_tolerance = 0.006f;
 constexpr float animated_budget = 0.985f;
 constexpr std::array corner_names{"top_left", "top_right", "bottom_left", "bottom_right"};
 constexpr std::array corner_fields{&optics::WindowCorners::top_left, &optics::WindowCorners::top_right,
@@ -21,12 +21,12 @@ constexpr std::array corner_fields{&optics::WindowCorners::top_left, &optics::Wi
 /// Sets a value that holds still. Otherwise it adds a smooth key where the curve is worst, until it is
 /// nowhere off by more than `tolerance`.
 void set_series(dna::Shot &shot, const std::string &path, const std::vector<int> &frames,
-                const Series &values, const std::function<float(float)> &tolerance)
+                const Series &values, const std::function<float(size_t)> &tolerance)
 {
   const rna::Property &described = kernel::property(shot, path);
   const auto [least, most] = std::ranges::minmax(values);
   kernel::set(shot, path, described.clamped(0.5f * least + 0.5f * most));
-  if (most - least <= tolerance(least)) {
+  if (most - least <= tolerance(std::ranges::min_element(values) - values.begin())) {
     return;
   }
   std::set<size_t> keyed{0, frames.size() - 1};
@@ -41,7 +41,7 @@ void set_series(dna::Shot &shot, const std::string &path, const std::vector<int>
       std::pair worst(1.0f, from);
       for (size_t index = from + 1; index < to; index++) {
         const float miss = std::abs(std::get<float>(rna::value_at(curve, frames[index])) - values[index]);
-        worst = std::max(worst, {miss / tolerance(values[index]), index});
+        worst = std::max(worst, {miss / std::max(tolerance(index), 1e-30f), index});
       }
       keyed.insert(worst.second);
     }
@@ -49,10 +49,18 @@ void set_series(dna::Shot &shot, const std::string &path, const std::vector<int>
   shot.animation.set_curve(kernel::full_path(shot, path), std::move(curve));
 }
 
-void set_distances(dna::Shot &shot, const std::string &path, const std::vector<int> &frames,
-                   const Series &values)
+/// A narrower rig is always in budget. This one changes by no more than a factor of two in `reach` values, so
+/// that depth does not visibly swell when the nearest thing leaves the view.
+Series calmed(Series spacings, int reach)
 {
-  set_series(shot, path, frames, values, [](float value) { return key_tolerance * value + 1e-30f; });
+  const float growth = reach > 0 ? std::exp2(1.0f / reach) : infinity;
+  for (int direction = 0; direction < 2; direction++) {
+    for (size_t index = 1; index < spacings.size(); index++) {
+      spacings[index] = std::fmin(spacings[index], spacings[index - 1] * growth);
+    }
+    std::ranges::reverse(spacings);
+  }
+  return optics::lower_envelope(std::move(spacings), reach / 2);
 }
 
 /// Gaps take the nearest value that is known. False if none is.
@@ -195,36 +203,40 @@ private:
   {
     const Series nearest = optics::upper_envelope(nearest_, reach_);
     const Series farthest = optics::lower_envelope(farthest_, reach_);
-    Series spacings, convergences, near_depths, far_depths;
+    Series spacings, convergences, near_depths, far_depths, slack;
     for (size_t index = 0; index < frames_.size(); index++) {
       const dna::Shot now = kernel::at_frame(shot_, frames_[index]);
       const optics::Camera &camera = now.camera()->camera;
       const optics::DepthBracket bracket{1.0f / nearest[index], 1.0f / farthest[index]};
-      const optics::StereoSettings stereo = optics::fit_to_budget(
-          camera, now.render.raster, bracket, now.scene.screen.budget(camera.is_panoramic()),
-          options_.hold.empty() ? std::nullopt : std::optional(held_[index]));
+      const optics::DepthBudget budget = now.scene.screen.budget(camera.is_panoramic());
+      const optics::StereoSettings stereo =
+          optics::fit_to_budget(camera, now.render.raster, bracket, budget,
+                                options_.hold.empty() ? std::nullopt : std::optional(held_[index]));
       spacings.push_back(stereo.interocular_distance);
       convergences.push_back(stereo.convergence_distance);
+      // An error in convergence moves all parallax by the same share of infinity's.
+      const float at_infinity =
+          optics::focal_widths(camera, now.render.raster) * spacings.back() / convergences.back();
+      slack.push_back(std::clamp(std::min(-budget.in_front, budget.behind) / at_infinity, 0.01f, 1.0f));
       near_depths.push_back(bracket.nearest);
       far_depths.push_back(bracket.farthest > 0.0f ? std::min(bracket.farthest, dna::infinite_distance)
                                                    : dna::infinite_distance);
     }
-    if (!options_.hold.empty()) {
-      // Where the limit passes from the near side to the far, the curve has a corner.
-      spacings = optics::lower_envelope(std::move(spacings), reach_ / 2);
-    }
+    spacings = calmed(std::move(spacings), reach_);
     const auto moves = [](const Series &values) {
       return std::ranges::max(values) > 1.0001f * std::ranges::min(values);
     };
     for (float &spacing : moves(spacings) || moves(convergences) ? std::span(spacings) : std::span<float>()) {
       spacing *= animated_budget;
     }
-    set_distances(shot_, "camera.stereo.interocular_distance", frames_, spacings);
-    set_distances(shot_, "camera.stereo.convergence_distance", frames_, convergences);
+    set_series(shot_, "camera.stereo.interocular_distance", frames_, spacings,
+               [&](size_t index) { return key_tolerance * spacings[index]; });
+    set_series(shot_, "camera.stereo.convergence_distance", frames_, convergences,
+               [&](size_t index) { return key_tolerance * slack[index] * convergences[index]; });
     for (const auto &[path, depths] :
          {std::pair("near_distance", near_depths), std::pair("far_distance", far_depths)}) {
       set_series(shot_, fmt::format("camera.parallax.{}", path), frames_, depths,
-                 [](float depth) { return 0.02f * depth; });
+                 [&](size_t index) { return 0.02f * depths[index]; });
     }
   }
 
@@ -270,7 +282,7 @@ private:
     for (const auto [name, field] : std::views::zip(corner_names, corner_fields)) {
       const Series needed = std::ranges::to<Series>(std::views::transform(corners_, field));
       set_series(shot_, fmt::format("camera.stereo.window.{}", name), frames_,
-                 optics::lower_envelope(needed, reach_), [](float) { return 0.02f; });
+                 optics::lower_envelope(needed, reach_), [](size_t) { return 0.02f; });
     }
   }
 
@@ -304,8 +316,9 @@ private:
     }
     const auto floating = std::ranges::count_if(
         corners_, [](const auto &corners) { return corners != optics::WindowCorners(); });
-    text += fmt::format("Floating window       {} on {} of {} frames\n",
-                        options_.floating_windows ? "set" : "needed, but not set,", floating, frames_.size());
+    text += floating == 0 ? "Floating window       not needed\n"
+                          : fmt::format("Floating window       needed on {} of {} frames, and {}set\n",
+                                        floating, frames_.size(), options_.floating_windows ? "" : "not ");
     if (const auto over = std::ranges::count_if(
             reports_, [](const auto &report) { return report.too_near || report.too_far; })) {
       text += fmt::format("Still out of budget on {} frames{}\n", over,

@@ -1,3 +1,4 @@
+#include "image/remap.hh"
 #include "render/depth_survey.hh"
 #include "vision/color_match.hh"
 
@@ -63,9 +64,7 @@ vision::Pair colors_of(const image::Image &picture)
   return {picture.eye(Eye::Left).color.over(window), picture.eye(Eye::Right).color.over(window)};
 }
 
-} // namespace
-
-PictureSurvey survey_picture(const image::Image &picture)
+PictureSurvey survey_rows(const image::Image &picture)
 {
   const vision::Pair pair = colors_of(picture);
   const vision::Correspondence found = vision::correspond(pair);
@@ -114,6 +113,38 @@ PictureSurvey survey_picture(const image::Image &picture)
       (is_enough && moved < survey.strays * matched && survey.vertical.value_or(0.0f) < 0.5f) ||
       (contrasts.left >= 0.02f && std::ranges::equal(pair.left.samples(), pair.right.samples()));
   return survey;
+}
+
+size_t known_values(const PictureSurvey &survey)
+{
+  return std::ranges::count_if(survey.eyes.left.values, [](float value) { return !std::isnan(value); });
+}
+
+} // namespace
+
+PictureSurvey survey_picture(const image::Image &picture)
+{
+  const optics::CameraType type = picture.format.lens.type;
+  if (type == optics::CameraType::Perspective || type == optics::CameraType::Equirectangular) {
+    return survey_rows(picture);
+  }
+  // Unrolled about the axis that the eyes circle, parallax is level. A file does not say whether that axis is
+  // the picture's up or, as in a dome, its middle, but only the right one matches well.
+  std::optional<PictureSurvey> best;
+  for (const float tilt : {0.0f, -90.0f}) {
+    image::Format unrolled{.lens = {.type = optics::CameraType::Equirectangular, .dome = {.tilt = tilt}}};
+    const int2 full = image::reprojected_size(picture.format, unrolled.lens);
+    unrolled.size = survey_raster({full}, 1024).size;
+    PictureSurvey survey = survey_rows(
+        std::get<image::Image>(image::Remap(picture.format, unrolled).apply(image::Frame(picture))));
+    const float scale = float(full.x) / unrolled.size.x;
+    survey.pixels_per_unit *= scale;
+    survey.vertical = survey.vertical.transform([&](float pixels) { return pixels * scale; });
+    if (!best || known_values(survey) > known_values(*best)) {
+      best = std::move(survey);
+    }
+  }
+  return *std::move(best);
 }
 
 image::Image with_disparity(image::Image picture)
