@@ -114,7 +114,8 @@ TEST_F(Stereography, ParallaxIsAPropertyThatSetsTheRig)
 TEST_F(Stereography, AnAnimationIsSmoothInBudgetAndClearOfTheWindow)
 {
   write_cards();
-  horopter("save cards.hshot --set render.resolution=160,90 --set camera.stereo.interocular_distance=0.1 "
+  horopter("save cards.hshot --set render.resolution=160,90 --set objects.Far.location=3,20,4.5 --set "
+           "camera.stereo.interocular_distance=0.1 "
            "--set objects.Near.location@1=-0.3,4,0 "
            "--set objects.Near.location@20=-0.5,1,0 --set objects.Near.location@48=2.5,3,0 -o moving.hshot");
   EXPECT_EQ(kinds("moving.hshot"), (Kinds{"budget", "window"}));

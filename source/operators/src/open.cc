@@ -91,10 +91,25 @@ void settle_panoramas(dna::Shot &shot, const io::Given &given)
   }
 }
 
+/// Naming a rig for an object and giving it a distance makes it. One of the two alone is more likely a slip.
+void add_named_rigs(dna::Shot &shot, const std::vector<Assignment> &assignments)
+{
+  for (const Assignment &use : assignments) {
+    const auto describes = [&](const Assignment &other) {
+      return other.path.starts_with(fmt::format("rigs.{}.", use.value));
+    };
+    if (use.path.ends_with(".rig") && !shot.rigs.contains(use.value) &&
+        std::ranges::any_of(assignments, describes)) {
+      shot.rigs.put(use.value, {});
+    }
+  }
+}
+
 /// Returns the paths that were given.
 io::Given assign_all(dna::Shot &shot, std::vector<Assignment> assignments, const Progress &progress)
 {
   std::erase_if(assignments, is_parallax);
+  add_named_rigs(shot, assignments);
   std::ranges::stable_sort(assignments, {}, rank);
   io::Given given;
   for (const Assignment &assignment : assignments) {
