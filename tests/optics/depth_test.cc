@@ -54,7 +54,9 @@ TEST(DepthSolver, StaysInBudgetAtAnyScaleAndHoldsItsObject)
     RC_ASSERT(far <= budget.behind + 1e-5f);
     const bool is_widest = camera.stereo.interocular_distance == 0.1f * nearest;
     RC_ASSERT(is_widest || near < budget.in_front + 1e-5f || far > budget.behind - 1e-5f);
-    RC_ASSERT(!held || std::abs(parallax_at(camera, raster, *held)) < 1e-3f);
+    RC_ASSERT(
+        std::abs(camera.stereo.convergence_distance / held.value_or(camera.stereo.convergence_distance) -
+                 1.0f) < 1e-6f);
   }));
 }
 

@@ -1,11 +1,12 @@
 #include "operators/check.hh"
 
+#include "base/log.hh"
 #include "base/parallel.hh"
 #include "compositor/compositor.hh"
 #include "image/pattern.hh"
 #include "kernel/properties.hh"
+#include "render/compositing.hh"
 #include "render/depth_survey.hh"
-#include "render/frames.hh"
 
 namespace horopter::operators {
 
@@ -124,9 +125,10 @@ std::shared_ptr<compositor::Compositor> compositor_of_plates(const dna::Shot &sh
 
 image::Image quick_render(dna::Shot shot, int frame, render::Renderer &renderer)
 {
-  shot.render.raster = render::survey_raster(shot.render.raster, 640);
+  shot.render.raster = render::survey_raster(shot.render.raster);
   shot.render.samples = 4;
-  shot.render.denoise = true;
+  shot.render.max_bounces = std::min(shot.render.max_bounces, 3);
+  shot.render.denoise = false;
   shot.scene.stereo.eye = dna::EyeChoice::Both;
   return renderer.trace(renderer.evaluator.evaluate(shot, frame, kernel::Evaluator::Shutter::Instant), true);
 }
@@ -169,6 +171,10 @@ Check check_shot(const dna::Shot &shot, std::vector<int> frames, render::Rendere
     check.picture = [plates, shot, node](int frame) { return plates->evaluate(shot, frame, node); };
   }
   else {
+    if (render::has_graph(shot)) {
+      warn("the scene is checked as it renders, before its graph. To check the finished pictures, give their "
+           "files");
+    }
     check.picture = [shot, &renderer](int frame) { return quick_render(shot, frame, renderer); };
   }
 
