@@ -68,7 +68,7 @@ TEST(DepthSolver, AnEnvelopeCoversEveryValueAndTakesNoJump)
     const std::vector<float> envelope = upper_envelope(values, 24);
     for (size_t index = 0; index < values.size(); index++) {
       RC_ASSERT(envelope[index] >= values[index] - 1e-6f);
-      RC_ASSERT(index == 0 || std::abs(envelope[index] - envelope[index - 1]) < 0.08f);
+      RC_ASSERT(std::abs(envelope[index] - envelope[std::max<size_t>(index, 1) - 1]) < 0.08f);
     }
   }));
 }

@@ -146,14 +146,12 @@ void fill_gaps(Pixels &parallax)
 }
 
 /// Near a step in depth, each pixel takes the median of the neighbours that have its colour.
-Pixels snapped_to_edges(const Pixels &parallax, const Pixels &color)
+Pixels snapped_to_edges(const Pixels &parallax, const Pixels &color, int reach, int step, float strictness)
 {
   struct Vote {
     float parallax;
     float weight;
   };
-  constexpr int reach = 9;
-  constexpr int step = 3;
   const int2 size = parallax.size();
   std::vector<float3> tones(size_t(size.x) * size.y);
   parallel_for(size.y, [&](int y) {
@@ -188,7 +186,7 @@ Pixels snapped_to_edges(const Pixels &parallax, const Pixels &color)
           const int2 there = inside(i, j);
           const float distance =
               (tones[size_t(there.y) * size.x + there.x] - tones[size_t(y) * size.x + x]).length2();
-          votes.emplace_back(*parallax.at(there.x, there.y), 1.0f / square(1.0f + 150.0f * distance));
+          votes.emplace_back(*parallax.at(there.x, there.y), 1.0f / square(1.0f + strictness * distance));
           half += 0.5f * votes.back().weight;
         }
       }
@@ -233,9 +231,10 @@ PerEye<Pixels> estimate_disparity(const Pair &pair)
       parallax *= scale;
     }
     const float3x3 to_aligned = eye == Eye::Right && matrix ? matrix->inverse() : float3x3();
-    result[eye] = snapped_to_edges(transform(result[eye], to_aligned * float3x3().setScale(1.0f / scale),
-                                             survey.size, image::Filter::Nearest, image::Edge::Extend),
-                                   pair[eye]);
+    const Pixels full = transform(result[eye], to_aligned * float3x3().setScale(1.0f / scale), survey.size,
+                                  image::Filter::Nearest, image::Edge::Extend);
+    // A wide, sparse pass finds the edges, and a small one smooths them.
+    result[eye] = snapped_to_edges(snapped_to_edges(full, pair[eye], 9, 3, 150.0f), pair[eye], 2, 1, 10.0f);
   }
   return result;
 }

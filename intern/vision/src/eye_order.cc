@@ -32,17 +32,6 @@ struct Row {
     return true;
   }
 
-  /// Where a surface is plain, a matcher cannot tell how far it reaches.
-  bool has_texture(int first) const
-  {
-    static const float least = getenv("DEBUG_ORDER") ? atof(getenv("DEBUG_ORDER")) : 0.0f;
-    float change = 0.0f;
-    for (int step = first; step + 1 < first + flank; step++) {
-      change += length(tone(step, step + 1) - tone(step + 1, step + 2));
-    }
-    return change >= least;
-  }
-
   float3 tone(int from, int to) const
   {
     float3 sum(0.0f);
@@ -96,8 +85,7 @@ bool looks_swapped(const Pair &pair, const PerEye<Pixels> &parallax, int scale)
         const float step = row.parallax(start - 1) - row.parallax(end);
         const int width = end - start;
         if (width == 0 || !(step >= smallest_step) || width > 2.0f * step + 2.0f ||
-            !row.is_surface(start - flank) || !row.is_surface(end) || !row.has_texture(start - flank - 1) ||
-            !row.has_texture(end + 1)) {
+            !row.is_surface(start - flank) || !row.is_surface(end)) {
           continue;
         }
         const float3 strip = row.tone(start, end);
@@ -115,11 +103,7 @@ bool looks_swapped(const Pair &pair, const PerEye<Pixels> &parallax, int scale)
   }
   // A floor is usual but not certain, so it only tips the balance.
   const double certainty = votes / std::sqrt(squares) + 1.2 * floor_likeness(parallax.left);
-  if (getenv("DEBUG_ORDER")) {
-    fmt::print(stderr, "order: lean {:.2f} weight {:.1f} z {:.2f} certainty {:.2f}\n", votes / weight, weight,
-               votes / std::sqrt(squares), certainty);
-  }
-  return votes < -0.15 * weight && certainty < -2.1;
+  return votes < -0.15 * weight && certainty < -2.3;
 }
 
 } // namespace horopter::vision
