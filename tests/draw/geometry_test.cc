@@ -125,7 +125,7 @@ TEST_F(Drawing, TheRingBendsALongEdgeAsTheTracerDoes)
 
 TEST(CubeFaces, NoMoreThanNeeded)
 {
-  const auto faces = [](CameraType type, int2 size, optics::DomeSettings dome) {
+  const auto faces = [](CameraType type, int2 size, const optics::DomeSettings &dome) {
     return CubeFaces({.type = type, .dome = dome}, {size}, 0, 4096).faces.size();
   };
   EXPECT_EQ(faces(CameraType::Fisheye, {128, 128}, {180.0f}), 4);

@@ -21,7 +21,7 @@ float2 orbit_angles(const Framing &framing, float2 drag);
 /// What lies at the target's depth follows the pointer.
 void pan(dna::View3D &view, const Framing &framing, float2 drag);
 /// Above 1 moves closer. With `towards`, that point stays where it is in the picture.
-void zoom(dna::View3D &view, float factor, std::optional<float3> towards = std::nullopt);
+void zoom(dna::View3D &view, float factor, const std::optional<float3> &towards = std::nullopt);
 /// Keeps the direction, and fits the bounds into a canvas. Empty bounds change nothing.
 void frame_bounds(dna::View3D &view, const Bounds &bounds, int2 canvas_size);
 /// Of objects, by their index in the shot, counting the place of those with no geometry.

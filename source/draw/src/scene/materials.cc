@@ -30,7 +30,7 @@ Texture halved(const Texture &source, bool is_color)
         const float c = below[0][channel];
         const float d = below[step][channel];
         const float root = std::sqrt(0.25f * (a * a + b * b + c * c + d * d));
-        values[channel] = int((is_color && channel < 3 ? root : 0.25f * (a + b + c + d)) + 0.5f);
+        values[channel] = int(std::rint(is_color && channel < 3 ? root : 0.25f * (a + b + c + d)));
       }
       std::ranges::copy(values, out[x].begin());
     }

@@ -170,9 +170,9 @@ void SceneRenderer::draw_views(const Job &job, std::span<const Viewpoints> eyes,
                                const Imath::Box2i &pixels, std::span<const EyePicture> pictures, int layer)
 {
   const float pieces_per_radian = eyes[0][0].ring ? 3.0f * job.view.settings.tessellation : 0.0f;
-  std::vector<gpu::Target> targets;
+  std::vector<gpu::Target> targets(eyes.size());
   for (size_t eye = 0; eye < eyes.size(); eye++) {
-    targets.push_back(target_of(pictures[eye], layer));
+    targets[eye] = target_of(pictures[eye], layer);
   }
   const ViewPass::Effort effort =
       pass_.draw(job.setup, {eyes, size, pixels, {job.filter, pieces_per_radian}, targets});

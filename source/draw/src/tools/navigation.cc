@@ -49,7 +49,7 @@ void pan(dna::View3D &view, const Framing &framing, float2 drag)
   view.target += transform_direction(turn_of(view), float3(-drag.x, drag.y, 0.0f) * metres);
 }
 
-void zoom(dna::View3D &view, float factor, std::optional<float3> towards)
+void zoom(dna::View3D &view, float factor, const std::optional<float3> &towards)
 {
   const float distance = std::clamp(view.distance / factor, shortest_distance, longest_distance);
   view.target = mix(towards.value_or(view.target), view.target, distance / view.distance);
