@@ -116,7 +116,10 @@ int2 Neighbourhood::resolve(int2 tap, float2 anchor) const
     // The face's plane goes on past its edge, and is seen through the next face.
     const int cell = cube_cell(anchor);
     const optics::CubeFace &face = optics::cube_face(cell);
-    const float2 on_face = units(position) - float2(2.0f * (cell % 3) - 2.0f, cell < 3 ? 1.0f : -1.0f);
+    // Past a corner, the exact centre would look along the edge between two faces and be in neither.
+    const float2 off_diagonal(0.05f, 0.0f);
+    const float2 on_face =
+        units(position + off_diagonal) - float2(2.0f * (cell % 3) - 2.0f, cell < 3 ? 1.0f : -1.0f);
     position = *projection_.pixel(face.forward + face.right * on_face.x + face.up * on_face.y);
   }
   else if (const float radius = units(position).length(); is_fisheye(projection_.type()) && radius > 1.0f) {
