@@ -35,6 +35,8 @@ TEST_F(Convert, TakesALayoutToAnAnaglyph)
   horopter("convert both.ppm --from side-by-side --to anaglyph --anaglyph color --glasses green-magenta "
            "--swap -o a.png");
   EXPECT_EQ(color("a.png", {1, 1}), (std::array{200, 160, 50}));
+  horopter("convert both.ppm --from side-by-side --set scene.stereo.eye=right -o a.png");
+  EXPECT_EQ(color("a.png", {1, 1}), (std::array{40, 160, 220}));
 }
 
 TEST_F(Convert, ASequenceBecomesAMovieAndBack)

@@ -136,6 +136,21 @@ TEST(Movies, ColoursAgreeWithFfmpegInEveryMatrixAndRange)
   }
 }
 
+TEST(Movies, NoColourLeaksAcrossTheSeam)
+{
+  const TemporaryFolder folder;
+  const PerEye<Bytes> eyes{painted(int2(32), [](int, int) { return Color{192, 32, 32}; }),
+                           painted(int2(32), [](int, int) { return Color{32, 32, 192}; })};
+  for (const auto &[mode, codec] : {std::pair(SideBySide, Codec::H264), std::pair(TopBottom, Codec::H264),
+                                    std::pair(CrossEyed, Codec::H265)}) {
+    save(folder / "a.mkv", pair_of(eyes.left, eyes.right), {.display = {mode}, .codec = codec});
+    const Frame back = load(folder / "a.mkv");
+    for (const Eye eye : both_eyes) {
+      EXPECT_LE(largest_difference(bytes_of(back, eye), eyes[eye]), 8) << name(mode);
+    }
+  }
+}
+
 TEST(Movies, TheUserIsToldOfATagThatCannotBeCarried)
 {
   const TemporaryFolder folder;

@@ -305,8 +305,10 @@ struct Source::State {
       picture = std::move(image);
     }
     else {
-      const Stored stored =
-          track.movie ? track.movie->read(frame - 1) : decode_still(read_file(path), path, Reading::Pixels);
+      const Stored stored = track.movie ? track.movie->read(frame - 1, settings.layout == DisplayMode::Auto
+                                                                           ? track.movie->header().layout.mode
+                                                                           : settings.layout)
+                                        : decode_still(read_file(path), path, Reading::Pixels);
       header = upright(stored.header);
       picture = to_frame(stored, settings.color_space, path);
     }

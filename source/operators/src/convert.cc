@@ -95,6 +95,20 @@ std::string advice(const Path &input, image::Eyes eyes)
              : "Give a left and a right file";
 }
 
+Conversion with_eye_as_mode(Conversion conversion)
+{
+  if (conversion.eye != dna::EyeChoice::Both) {
+    image::DisplayMode &mode = conversion.output.display.mode;
+    const auto alone =
+        conversion.eye == dna::EyeChoice::Left ? image::DisplayMode::Left : image::DisplayMode::Right;
+    if (mode != image::DisplayMode::Auto && mode != alone) {
+      throw UsageError("the {} eye alone cannot be shown as {}", name(alone), name(mode));
+    }
+    mode = alone;
+  }
+  return conversion;
+}
+
 std::vector<Path> deliver(const image::Source &source, const Path &output, const Conversion &conversion,
                           const std::vector<int> &frames, const Progress &progress)
 {
@@ -159,6 +173,7 @@ void describe(rna::Builder<Conversion> &type)
       .fixed()
       .range(0, 1000)
       .explain("0 keeps a movie's own, and is 24 for stills");
+  type.add("eye", &T::eye).one_of({{"both"}, {"left"}, {"right"}}).explain("Writes one eye alone");
   type.add("output", &T::output).explain("How the output is written");
   type.add("output_right", &T::output_right).explain("The right eye's own path, if wanted");
 }
@@ -168,7 +183,8 @@ void assign(rna::Ref settings, std::string_view assignment)
   static const std::map<std::string, std::string> of_shots{{"camera.dome.warp_mesh", "warp_mesh"},
                                                            {"render.output_right", "output_right"},
                                                            {"render.resolution", "size"},
-                                                           {"scene.fps", "fps"}};
+                                                           {"scene.fps", "fps"},
+                                                           {"scene.stereo.eye", "eye"}};
   const kernel::Assignment parsed = kernel::Assignment::parse(assignment);
   if (parsed.frame) {
     throw UsageError("{}: can have no keyframes here", parsed.path);
@@ -195,7 +211,7 @@ std::vector<Path> convert(const std::vector<Path> &inputs, const Path &output, c
   reading.passes = image::can_keep_passes(output);
   const image::Source source(inputs, reading);
   try {
-    return deliver(source, output, conversion, frames, progress);
+    return deliver(source, output, with_eye_as_mode(conversion), frames, progress);
   }
   catch (const image::MissingEye &error) {
     throw Error("{}. {}", error.what(), advice(inputs.front(), source.clip().eyes));

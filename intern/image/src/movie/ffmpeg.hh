@@ -45,8 +45,9 @@ template<typename T> RawFrame as_frame(const Buffer<T> &rgb)
   return frame;
 }
 
-/// Between RGB and YUV, at the size of `from`.
-void convert_pixels(const AVFrame &from, AVFrame &to, const Path &path);
+/// Between RGB and YUV, at the size of `from`. With `cells` across and down, no colour leaks from one to the
+/// next.
+void convert_pixels(const AVFrame &from, AVFrame &to, const Path &path, int2 cells = int2(1));
 
 template<typename T> const T *find_side_data(const AVStream &stream, AVPacketSideDataType type)
 {

@@ -22,7 +22,8 @@ public:
   bool has_sound() const;
 
   /// Counts from 0. Safe on any thread, and quick for frames that are asked for roughly in order.
-  Stored read(int index) const;
+  /// The layout says where the picture has a seam.
+  Stored read(int index, DisplayMode layout) const;
 
 private:
   class Decoder;

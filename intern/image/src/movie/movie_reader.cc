@@ -308,8 +308,12 @@ bool MovieReader::has_sound() const
   return decoder_->has_sound;
 }
 
-Stored MovieReader::read(int index) const
+Stored MovieReader::read(int index, DisplayMode layout) const
 {
+  const auto [left, right] = display_recipe({layout}, int2(2)).parts;
+  const int2 step = left.cell.origin + right.cell.origin;
+  const int2 cells =
+      layout == DisplayMode::Auto ? int2(1) : int2(step.x > 0 ? 2 : 1, step.x == 0 && step.y > 0 ? 2 : 1);
   Stored stored{header()};
   const int2 size = header().format.size;
   const int channels = decoder_->has_alpha ? 4 : 3;
@@ -321,7 +325,7 @@ Stored MovieReader::read(int index) const
       throw Error("{}: its size changes at frame {}", decoder_->path, index + 1);
     }
     const auto convert = [&](auto rgb) {
-      convert_pixels(*frame, *as_frame(rgb), decoder_->path);
+      convert_pixels(*frame, *as_frame(rgb), decoder_->path, cells);
       stored.views.emplace_back(rgb);
     };
     header().bit_depth == 8 ? convert(Bytes(size, channels)) : convert(Words(size, channels));

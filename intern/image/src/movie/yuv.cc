@@ -155,9 +155,20 @@ void convert_with_library(const AVFrame &from, AVFrame &to, const Path &path)
                 path);
 }
 
-} // namespace
+/// Shares the frame's pixels without owning them.
+AVFrame part_of(const AVFrame &frame, const Rect &window)
+{
+  AVFrame part = frame;
+  part.colorspace = matrix_of(frame);
+  part.crop_left = window.origin.x;
+  part.crop_top = window.origin.y;
+  part.crop_right = frame.width - window.end().x;
+  part.crop_bottom = frame.height - window.end().y;
+  av_frame_apply_cropping(&part, AV_FRAME_CROP_UNALIGNED);
+  return part;
+}
 
-void convert_pixels(const AVFrame &from, AVFrame &to, const Path &path)
+void convert_whole(const AVFrame &from, AVFrame &to, const Path &path)
 {
   if (const auto source = usual_encoding(from); source && to.format == AV_PIX_FMT_RGB24) {
     to_rgb(from, *source, to);
@@ -167,6 +178,20 @@ void convert_pixels(const AVFrame &from, AVFrame &to, const Path &path)
   }
   else {
     convert_with_library(from, to, path);
+  }
+}
+
+} // namespace
+
+void convert_pixels(const AVFrame &from, AVFrame &to, const Path &path, int2 cells)
+{
+  // Cells that share chroma samples cannot be parted.
+  const int2 whole(from.width, from.height);
+  const int2 counts(whole.x % (2 * cells.x) == 0 ? cells.x : 1, whole.y % (2 * cells.y) == 0 ? cells.y : 1);
+  for (int cell = 0; cell < counts.x * counts.y; cell++) {
+    const Rect window{whole / counts * int2(cell % counts.x, cell / counts.x), whole / counts};
+    AVFrame target = part_of(to, window);
+    convert_whole(part_of(from, window), target, path);
   }
 }
 

@@ -51,6 +51,9 @@ int run(const Arguments &arguments, const Progress &progress)
           fmt::format("{}={}", path, option.value.empty() ? "true" : arguments.value(option.names)));
     }
   }
+  if (arguments.has("--size") && conversion.size == int2(0)) {
+    throw UsageError("a size of 0x0 has no pixels");
+  }
   const render::Request request = request_of(arguments);
   report_files(operators::convert(arguments.inputs, request.output, conversion, request.frames, progress));
   return 0;

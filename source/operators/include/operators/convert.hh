@@ -2,6 +2,7 @@
 
 #include "base/progress.hh"
 #include "dna/pictures.hh"
+#include "dna/view3d.hh"
 #include "image/delivery.hh"
 #include "rna/json.hh"
 
@@ -19,6 +20,7 @@ struct Conversion {
   int2 size{0};
   /// Zero keeps a movie's own.
   float fps = 0.0f;
+  dna::EyeChoice eye = dna::EyeChoice::Both;
   image::OutputSettings output;
   Path output_right;
 };
