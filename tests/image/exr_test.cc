@@ -24,7 +24,8 @@ std::string sorted(const std::vector<ExrPartNames> &parts, const Names &views, E
 
 TEST(ExrChannels, BareChannelsAreTheDefaultView)
 {
-  const std::vector<ExrPartNames> parts{{"", "", {"R", "G", "B", "right.R", "right.G", "right.B", "depth.Z", "right.depth.Z"}}};
+  const std::vector<ExrPartNames> parts{
+      {"", "", {"R", "G", "B", "right.R", "right.G", "right.B", "depth.Z", "right.depth.Z"}}};
   for (const Names &views : {Names{}, Names{"left", "right"}}) {
     EXPECT_EQ(sorted(parts, views, Eye::Left), "0:R depth=0:depth.Z");
     EXPECT_EQ(sorted(parts, views, Eye::Right), "0:right.R depth=0:right.depth.Z");
@@ -38,20 +39,25 @@ TEST(ExrChannels, BlendersLayers)
 {
   ExrPartNames part;
   for (const char *view : {"left", "right"}) {
-    for (const auto &[layer, letters] : {std::pair("AO", "RGB"), std::pair("Combined", "RGBA"), std::pair("Depth", "Z"), std::pair("Normal", "XYZ")}) {
+    for (const auto &[layer, letters] : {std::pair("AO", "RGB"), std::pair("Combined", "RGBA"),
+                                         std::pair("Depth", "Z"), std::pair("Normal", "XYZ")}) {
       for (const char letter : std::string_view(letters)) {
         part.channels.push_back(fmt::format("My.Layer.{}.{}.{}", layer, view, letter));
       }
     }
   }
   EXPECT_EQ(sorted({part}, {"left", "right"}, Eye::Right),
-            "0:My.Layer.Combined.right.R My.Layer.AO=0:My.Layer.AO.right.R depth=0:My.Layer.Depth.right.Z normal=0:My.Layer.Normal.right.X");
+            "0:My.Layer.Combined.right.R My.Layer.AO=0:My.Layer.AO.right.R depth=0:My.Layer.Depth.right.Z "
+            "normal=0:My.Layer.Normal.right.X");
 }
 
 TEST(ExrChannels, TheViewAttributeDecidesAPartsEye)
 {
-  const std::vector<ExrPartNames> parts{{"left", "right", {"Z"}}, {"b", "left", {"B", "G", "R"}}, {"c", "right", {"B", "G", "R"}},
-                                        {"right", "left", {"Z"}}, {"shine_left", "left", {"B", "G", "R"}}};
+  const std::vector<ExrPartNames> parts{{"left", "right", {"Z"}},
+                                        {"b", "left", {"B", "G", "R"}},
+                                        {"c", "right", {"B", "G", "R"}},
+                                        {"right", "left", {"Z"}},
+                                        {"shine_left", "left", {"B", "G", "R"}}};
   EXPECT_EQ(sorted(parts, {}, Eye::Left), "1:R depth=3:Z shine=4:R");
   EXPECT_EQ(sorted(parts, {}, Eye::Right), "2:R depth=0:Z");
 }
@@ -59,8 +65,10 @@ TEST(ExrChannels, TheViewAttributeDecidesAPartsEye)
 TEST(ExrChannels, AMissingEyeIsNotFilledIn)
 {
   const std::vector<ExrPartNames> parts{{"", "", {"R", "G", "B"}}};
-  EXPECT_TRUE(fails_with([&] { sorted(parts, {"left", "right"}, Eye::Left); }, {"a.exr", "'right'", "no picture"}));
-  EXPECT_TRUE(fails_with([&] { sorted(parts, {"right", "left"}, Eye::Right); }, {"a.exr", "'left'", "no picture"}));
+  EXPECT_TRUE(
+      fails_with([&] { sorted(parts, {"left", "right"}, Eye::Left); }, {"a.exr", "'right'", "no picture"}));
+  EXPECT_TRUE(
+      fails_with([&] { sorted(parts, {"right", "left"}, Eye::Right); }, {"a.exr", "'left'", "no picture"}));
   EXPECT_TRUE(fails_with([&] { sorted(parts, {"north", "south"}, Eye::Left); }, {"a.exr", "north, south"}));
 }
 
@@ -89,11 +97,12 @@ TEST(Halves, AgreeWithImath)
 Image with_passes()
 {
   const auto view = [](float value, Rect window) {
-    return View{filled(window, {value, 0.5f, 0.25f, 1.0f}),
-                {{pass::depth, {filled(window, {value + 0.001f})}},
-                 {pass::normal, {filled(window, {0.0f, value, 0.0f})}},
-                 {pass::disparity, {filled(window, {-value * 3.1f})}},
-                 {"a layer whose name is longer than 31 letters", {filled(window, {1e9f, value}), {"u", "v"}}}}};
+    return View{
+        filled(window, {value, 0.5f, 0.25f, 1.0f}),
+        {{pass::depth, {filled(window, {value + 0.001f})}},
+         {pass::normal, {filled(window, {0.0f, value, 0.0f})}},
+         {pass::disparity, {filled(window, {-value * 3.1f})}},
+         {"a layer whose name is longer than 31 letters", {filled(window, {1e9f, value}), {"u", "v"}}}}};
   };
   return {{.size = {48, 40}, .pixel_aspect = 2.0f, .origin = {-5, 7}},
           PerEye<View>{view(1.0f, {{-3, 2}, {30, 70}}), view(2.0f, {{4, 0}, {30, 20}})}};
@@ -112,25 +121,31 @@ TEST(Exr, PassesAndWindowsComeBack)
         const View &view = back.eye(eye);
         const Rect &window = original.eye(eye).color.window();
         EXPECT_EQ(intersection(view.color.window(), window), window);
-        EXPECT_NEAR(view.color.at(10, 10)[0], original.eye(eye).color.at(10, 10)[0], choice.value == ExrCompression::Dwaa ? 0.02f : 0.0f);
+        EXPECT_NEAR(view.color.at(10, 10)[0], original.eye(eye).color.at(10, 10)[0],
+                    choice.value == ExrCompression::Dwaa ? 0.02f : 0.0f);
         ASSERT_EQ(view.passes.size(), 4U);
         for (const auto &[pass, layer] : original.eye(eye).passes) {
           const Pixels cut = view.find(pass)->over(window);
           // DWA takes any channel called Y for luminance.
           const bool is_lossy = choice.value == ExrCompression::Dwaa && pass == pass::normal;
-          EXPECT_TRUE(std::ranges::equal(cut.samples(), layer.pixels.samples(), [&](float a, float b) { return std::abs(a - b) <= (is_lossy ? 0.05f : 0.0f); })) << choice.name << " " << pass;
+          EXPECT_TRUE(std::ranges::equal(
+              cut.samples(), layer.pixels.samples(),
+              [&](float a, float b) { return std::abs(a - b) <= (is_lossy ? 0.05f : 0.0f); }))
+              << choice.name << " " << pass;
         }
       }
     }
   }
   EXPECT_EQ(eyes_of(load(folder / "right.exr")), Eyes::Right);
-  EXPECT_TRUE(fails_with([&] { const Source swapped({folder / "right.exr", folder / "left.exr"}); }, {"right.exr", "given as the left"}));
+  EXPECT_TRUE(fails_with([&] { const Source swapped({folder / "right.exr", folder / "left.exr"}); },
+                         {"right.exr", "given as the left"}));
 }
 
 TEST(Exr, TheLibraryReadsWhatIsWritten)
 {
   const TemporaryFolder folder;
-  const Image pair = to_image(pair_of(noise({301, 37}, 4, 1), painted({301, 37}, [](int x, int y) { return Color{x / 2, y, 7}; })));
+  const Image pair = to_image(
+      pair_of(noise({301, 37}, 4, 1), painted({301, 37}, [](int x, int y) { return Color{x / 2, y, 7}; })));
   save(folder / "a.exr", pair);
   for (const Eye eye : both_eyes) {
     Imf::RgbaInputFile file((folder / "a.exr").c_str(), std::string(name(eye)));
@@ -146,8 +161,11 @@ TEST(Exr, ReadsTilesLuminanceAndChroma)
 {
   const TemporaryFolder folder;
   std::vector<Imf::Rgba> pixels(20 * 12, Imf::Rgba(0.5f, 0.25f, 0.125f, 1.0f));
-  const auto green_of = [&](const char *name) { return to_image(load(folder / name)).views().front().color.at(19, 11)[1]; };
-  for (const auto &[name, channels] : {std::pair("y.exr", Imf::WRITE_Y), std::pair("yc.exr", Imf::WRITE_YC)}) {
+  const auto green_of = [&](const char *name) {
+    return to_image(load(folder / name)).views().front().color.at(19, 11)[1];
+  };
+  for (const auto &[name, channels] :
+       {std::pair("y.exr", Imf::WRITE_Y), std::pair("yc.exr", Imf::WRITE_YC)}) {
     Imf::RgbaOutputFile file((folder / name).c_str(), 20, 12, channels);
     file.setFrameBuffer(pixels.data(), 1, 20);
     file.writePixels(12);
@@ -186,8 +204,10 @@ TEST(RealExr, OpenExrsOwnSamples)
   const Image single = moving.image(1);
   const Image parts = to_image(load(folder / "Beachball/multipart.0001.exr"));
   for (const Eye eye : both_eyes) {
-    EXPECT_TRUE(std::ranges::equal(std::views::keys(parts.eye(eye).passes), Names{"depth", "disparityL", "disparityR", "forward", "whitebarmask"}));
-    EXPECT_TRUE(std::ranges::equal(std::views::keys(parts.eye(eye).passes), std::views::keys(single.eye(eye).passes)));
+    EXPECT_TRUE(std::ranges::equal(std::views::keys(parts.eye(eye).passes),
+                                   Names{"depth", "disparityL", "disparityR", "forward", "whitebarmask"}));
+    EXPECT_TRUE(std::ranges::equal(std::views::keys(parts.eye(eye).passes),
+                                   std::views::keys(single.eye(eye).passes)));
     EXPECT_EQ(parts.eye(eye).color.at(1100, 400)[1], single.eye(eye).color.at(1100, 400)[1]);
   }
   // The parts' own windows show which eye is which.

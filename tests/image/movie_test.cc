@@ -151,6 +151,14 @@ TEST(Movies, NoColourLeaksAcrossTheSeam)
   }
 }
 
+TEST(Movies, AHalfSizeThatIsPaddedKeepsItsShape)
+{
+  const TemporaryFolder folder;
+  const test::Warnings quiet;
+  save(folder / "a.mp4", marked_pair(1, {64, 63}), {.display = {SideBySideHalf}});
+  EXPECT_EQ(Source({folder / "a.mp4"}).clip().format, Format{.size = int2(64)});
+}
+
 TEST(Movies, TheUserIsToldOfATagThatCannotBeCarried)
 {
   const TemporaryFolder folder;

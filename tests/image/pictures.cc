@@ -90,7 +90,8 @@ std::string marks_of(const Frame &frame)
   return marks;
 }
 
-std::vector<Path> save(const Path &output, const std::function<Frame(int)> &make, int count, const OutputSettings &settings)
+std::vector<Path> save(const Path &output, const std::function<Frame(int)> &make, int count,
+                       const OutputSettings &settings)
 {
   Clip clip{.format = format_of(make(1)), .eyes = eyes_of(make(1))};
   clip.frames.assign_range(std::views::iota(1, count + 1));
@@ -123,10 +124,12 @@ std::string tool(const TemporaryFolder &folder, std::string_view arguments)
   return outcome.out;
 }
 
-Bytes read_by_ffmpeg(const TemporaryFolder &folder, std::string_view file, int2 size, int channels, std::string_view filter)
+Bytes read_by_ffmpeg(const TemporaryFolder &folder, std::string_view file, int2 size, int channels,
+                     std::string_view filter)
 {
-  const std::string raw = tool(folder, fmt::format("ffmpeg -v error -i {} -vf {} -frames:v 1 -f rawvideo -pix_fmt {} -", file,
-                                                   filter, channels == 3 ? "rgb24" : "rgba"));
+  const std::string raw =
+      tool(folder, fmt::format("ffmpeg -v error -i {} -vf {} -frames:v 1 -f rawvideo -pix_fmt {} -", file,
+                               filter, channels == 3 ? "rgb24" : "rgba"));
   Bytes bytes = Bytes::zeros({int2(0), size}, channels);
   EXPECT_EQ(raw.size(), bytes.sample_count()) << file;
   std::copy_n(raw.begin(), std::min(raw.size(), bytes.sample_count()), bytes.row(0));

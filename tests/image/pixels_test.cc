@@ -28,7 +28,8 @@ TEST(Anaglyph, DuboisIsInLinearLightAndClipsTheSum)
                                           std::pair(Glasses::GreenMagenta, Color{129, 124, 216}),
                                           std::pair(Glasses::AmberBlue, Color{194, 94, 214})}) {
     EXPECT_LE(largest_difference(packed(pair, {Anaglyph, glasses}), flat({3, 2}, expected)), 1);
-    EXPECT_LE(largest_difference(bytes_of(pack(to_image(pair), {Anaglyph, glasses})), flat({3, 2}, expected)), 1);
+    EXPECT_LE(largest_difference(bytes_of(pack(to_image(pair), {Anaglyph, glasses})), flat({3, 2}, expected)),
+              1);
     const Bytes grey = flat({3, 2}, {128, 128, 128});
     EXPECT_EQ(largest_difference(packed(pair_of(grey, grey), {Anaglyph, glasses}), grey), 0);
   }
@@ -57,7 +58,8 @@ TEST(DisplayModes, AgreeWithFfmpeg)
       {"sbsl:mr", {Right}}};
   for (const auto &[filter, settings] : modes) {
     const Bytes ours = packed(pair, settings);
-    const Bytes theirs = read_by_ffmpeg(folder, "pair.png", ours.size(), 3, fmt::format("stereo3d={}", filter));
+    const Bytes theirs =
+        read_by_ffmpeg(folder, "pair.png", ours.size(), 3, fmt::format("stereo3d={}", filter));
     const int rounding = settings.mode == Anaglyph && settings.method != Color ? 1 : 0;
     EXPECT_LE(largest_difference(ours, theirs), rounding) << filter;
     EXPECT_LE(largest_difference(bytes_of(pack(to_image(pair), settings)), theirs), rounding) << filter;
@@ -89,7 +91,8 @@ TEST(DisplayModes, DifferenceIsBlackWhereTheEyesAgree)
 
 TEST(DisplayModes, HalfSizesAreFilteredInLinearLight)
 {
-  const Bytes stripes = painted({32, 32}, [](int x, int y) { return (x + y) % 2 == 0 ? Color{255, 255, 255} : Color{}; });
+  const Bytes stripes =
+      painted({32, 32}, [](int x, int y) { return (x + y) % 2 == 0 ? Color{255, 255, 255} : Color{}; });
   for (const DisplayMode mode : {SideBySideHalf, TopBottomHalf}) {
     const Bytes half = packed(pair_of(stripes, stripes), {mode});
     EXPECT_EQ(half.size(), int2(32));
@@ -99,7 +102,9 @@ TEST(DisplayModes, HalfSizesAreFilteredInLinearLight)
 
 TEST(DisplayModes, FramePackingFitsTheNearerSize)
 {
-  const auto frame = [](int2 size) { return packed(pair_of(flat(size, {255, 0, 0}), flat(size, {0, 0, 255})), {FramePacking}); };
+  const auto frame = [](int2 size) {
+    return packed(pair_of(flat(size, {255, 0, 0}), flat(size, {0, 0, 255})), {FramePacking});
+  };
   const Bytes small = frame({40, 30});
   EXPECT_EQ(small.size(), int2(1280, 1470));
   EXPECT_EQ(color_at(small, 160, 719), (Color{255, 0, 0}));
@@ -150,7 +155,8 @@ TEST(Image, AnEyeIsNeverMadeUpOrUsedTwice)
   EXPECT_TRUE(fails_with([&] { unpack(mono, {SideBySide}); }, {"flat.png", "3x2"}));
   const DisplayImage right(mono.format, mono.views().front(), Eye::Right);
   EXPECT_TRUE(fails_with([&] { join(right, right); }, {"right eye", "given as the left"}));
-  EXPECT_TRUE(fails_with([&] { join(mono, DisplayImage({.size = {2, 2}}, noise({2, 2}, 3, 1))); }, {"3x2", "2x2"}));
+  EXPECT_TRUE(
+      fails_with([&] { join(mono, DisplayImage({.size = {2, 2}}, noise({2, 2}, 3, 1))); }, {"3x2", "2x2"}));
 }
 
 TEST(Color, BytesSurviveLinearLight)
@@ -168,9 +174,12 @@ TEST(Color, BakedViewsFollowOpenColorIO)
   namespace ocio = OCIO_NAMESPACE;
   const std::string view = view_names().at(1);
   const auto config = ocio::Config::CreateFromFile("ocio://studio-config-latest");
-  const auto exact = config->getProcessor("lin_rec709", config->getDefaultDisplay(), view.c_str(), ocio::TRANSFORM_DIR_FORWARD)
-                         ->getDefaultCPUProcessor();
-  for (float3 color : {float3(0.0f), float3(0.18f), float3(0.01f, 0.02f, 0.03f), float3(0.6f, 0.3f, 0.1f), float3(4.0f, 9.0f, 6.0f)}) {
+  const auto exact =
+      config
+          ->getProcessor("lin_rec709", config->getDefaultDisplay(), view.c_str(), ocio::TRANSFORM_DIR_FORWARD)
+          ->getDefaultCPUProcessor();
+  for (float3 color : {float3(0.0f), float3(0.18f), float3(0.01f, 0.02f, 0.03f), float3(0.6f, 0.3f, 0.1f),
+                       float3(4.0f, 9.0f, 6.0f)}) {
     const Pixels half_as_bright = filled({int2(0), int2(1)}, {color.x / 2, color.y / 2, color.z / 2, 1.0f});
     const Bytes ours = to_bytes(half_as_bright, int2(1), {view, 1.0f});
     exact->applyRGB(&color.x);

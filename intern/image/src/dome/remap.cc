@@ -86,7 +86,8 @@ template<int First> [[gnu::always_inline]] inline Rgba widen_pixel(Sixteen bytes
   return sum;
 }
 
-[[gnu::always_inline]] inline Rgba sample_light(const uint8_t *rows, size_t stride, const float *light_of, Rgba across, Rgba down)
+[[gnu::always_inline]] inline Rgba sample_light(const uint8_t *rows, size_t stride, const float *light_of,
+                                                Rgba across, Rgba down)
 {
   std::array<Rgba, 3> columns{};
 #pragma GCC unroll 4
@@ -94,7 +95,8 @@ template<int First> [[gnu::always_inline]] inline Rgba widen_pixel(Sixteen bytes
 #pragma GCC unroll 3
     for (int channel = 0; channel < 3; channel++) {
       const uint8_t *at = rows + row * stride + channel;
-      columns[channel] += Rgba{light_of[at[0]], light_of[at[3]], light_of[at[6]], light_of[at[9]]} * down[row];
+      columns[channel] +=
+          Rgba{light_of[at[0]], light_of[at[3]], light_of[at[6]], light_of[at[9]]} * down[row];
     }
   }
   const auto across_all = [&](int channel) {
@@ -148,7 +150,8 @@ HOROPTER_WIDE_VECTORS void remap_bytes(const RemapTile &tile, const Bytes &sourc
     for (int x = 0, mean = 0; mean < mean_count; x++) {
       if (counts[x] > 1) {
         std::array<uint8_t, 4> scaled;
-        store_codes(widen_pixel<0>(load_bytes(&mean_codes[3 * mean++])) * (gains ? gains[x] : 1.0f), scaled.data());
+        store_codes(widen_pixel<0>(load_bytes(&mean_codes[3 * mean++])) * (gains ? gains[x] : 1.0f),
+                    scaled.data());
         std::memcpy(&line[3 * x], scaled.data(), 3);
       }
     }

@@ -150,7 +150,8 @@ struct MovieWriter::State {
     if (layout == DisplayMode::Auto || !keeps_both_eyes(layout)) {
       return;
     }
-    av_dict_set(&file->metadata, "comment", layout_comment(layout, settings.size).c_str(), 0);
+    av_dict_set(&file->metadata, "comment", layout_comment(layout, {encoder->width, encoder->height}).c_str(),
+                0);
     if (!is_recorded) {
       warn("{}: this codec and container cannot carry a tag for {}, so players must be told the layout",
            target.target(), name(layout));

@@ -180,7 +180,8 @@ void read_movie_tags(const AVFormatContext &file, const AVStream &stream, const 
   // FFmpeg knows no st3d with the right eye first, and forgets any st3d that a `vexu` box follows.
   const std::optional st3d = int(big_endian(read_video_box(path, "st3d"), 4, 1));
   if (const auto boxed = std::ranges::find(taggings, st3d, &Tagging::st3d); boxed != taggings.end()) {
-    outer = {.mode = boxed->mode == CrossEyed ? SideBySide : boxed->mode, .swap_eyes = boxed->mode == CrossEyed};
+    outer = {.mode = boxed->mode == CrossEyed ? SideBySide : boxed->mode,
+             .swap_eyes = boxed->mode == CrossEyed};
   }
   const DisplaySettings inner = layout_of(find_side_data<AVStereo3D>(first, AV_FRAME_DATA_STEREO3D), header);
   if (outer.mode != Auto && inner.mode != Auto && outer != inner) {

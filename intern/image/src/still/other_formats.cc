@@ -35,7 +35,8 @@ public:
 
   size_t pread(void *buffer, size_t length, int64_t offset) override
   {
-    const size_t got = offset >= 0 && size_t(offset) < size() ? IOMemReader::pread(buffer, length, offset) : 0;
+    const size_t got =
+        offset >= 0 && size_t(offset) < size() ? IOMemReader::pread(buffer, length, offset) : 0;
     ran_out = ran_out || got < length;
     return got;
   }
@@ -150,7 +151,8 @@ Stored decode_other(std::string_view bytes, std::string_view extension, const st
                                        : Samples(read_color<uint16_t>(*input, name)));
   }
   // The others read ahead, and notice for themselves.
-  if (memory.ran_out && std::ranges::contains(std::array{"tiff", "dpx", "bmp", "sgi"}, stored.header.encoding)) {
+  if (memory.ran_out &&
+      std::ranges::contains(std::array{"tiff", "dpx", "bmp", "sgi"}, stored.header.encoding)) {
     fail_as_damaged(name, "it ends early");
   }
   input->close();
