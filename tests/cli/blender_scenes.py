@@ -53,8 +53,12 @@ def markers(_):
     for frame in (2, 9):
         camera.location, camera.data.lens, ball.location.z = (frame / 10, -5, 0.5), 40 + frame, frame / 10
         camera.data.stereo.interocular_distance, camera.data.stereo.convergence_distance = 0.1 + frame / 100, 3
-        for owner, path in ((camera, "location"), (camera.data, "lens"), (ball, "location"),
-                            (camera.data, "stereo.interocular_distance")):
+        for owner, path in (
+            (camera, "location"),
+            (camera.data, "lens"),
+            (ball, "location"),
+            (camera.data, "stereo.interocular_distance"),
+        ):
             owner.keyframe_insert(path, frame=frame)
     scene.render.use_multiview = True
     trap = bpy.data.texts.new("trap.py")
@@ -104,5 +108,5 @@ def lights(_):
     render(scene, "cycles")
 
 
-task, *arguments = sys.argv[sys.argv.index("--") + 1:]
+task, *arguments = sys.argv[sys.argv.index("--") + 1 :]
 globals()[task](*arguments)
