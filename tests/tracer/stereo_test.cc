@@ -227,7 +227,7 @@ TEST(Frames, OneBvhServesAllAndChangedMeshesReachBothEyes)
     tracer.set_scene(std::make_shared<Scene>(scene));
     const Pictures pair = tracer.render(job);
     EXPECT_NEAR(pair[0].depth[8 * 24 + 13], 4.3f - 0.1f * frame, 1e-4f);
-    EXPECT_LT(noise_between(pair[0], pair[1]), 1e-3);
+    EXPECT_TRUE(pair[0].color == pair[1].color && pair[1].eye == optics::Eye::Right);
   }
   // Once for the first frame, and once on finding out what moves.
   EXPECT_EQ(bvh.bakes(), 2);

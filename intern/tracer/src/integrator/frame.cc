@@ -45,6 +45,19 @@ std::vector<std::optional<optics::Eye>> eyes_of(Views views)
   return {std::nullopt};
 }
 
+bool eyes_coincide(const PlacedCamera &camera)
+{
+  return camera.optics.stereo.interocular_distance == 0.0f &&
+         std::ranges::all_of(camera.rigs, [](const Rig &rig) { return rig.interocular_distance == 0.0f; });
+}
+
+Pictures with_right_alike(Pictures pictures)
+{
+  pictures.push_back(pictures.front());
+  pictures.back().eye = optics::Eye::Right;
+  return pictures;
+}
+
 /// What one task tells the guide.
 struct Lesson {
   std::vector<Site> sites;
@@ -270,6 +283,13 @@ private:
 
 Pictures render_frame(const Stage &stage, const Job &job, const Progress &progress, const ShowPartial &show)
 {
+  if (job.views == Views::Both && eyes_coincide(job.camera)) {
+    // One picture serves both, so that they match to the last grain of noise.
+    Job one_eye = job;
+    one_eye.views = Views::Left;
+    const auto show_both = [&](Pictures left) { show(with_right_alike(std::move(left))); };
+    return with_right_alike(render_frame(stage, one_eye, progress, show ? show_both : ShowPartial()));
+  }
   const double tracing =
       job.settings.samples / (job.settings.samples + (job.settings.denoise ? denoising_samples : 0.0));
   FrameRenderer renderer(stage, job);

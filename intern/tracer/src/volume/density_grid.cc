@@ -76,7 +76,7 @@ float DensityGrid::voxel(int3 voxel) const
   return values_[size_t(brick_of_cell_[brick_at(local)]) * brick_voxels + place_in_brick(local)];
 }
 
-float DensityGrid::at(const float3 &position) const
+[[gnu::flatten]] float DensityGrid::at(const float3 &position) const
 {
   const float3 index = transform_point(object_to_index_, position);
   const int3 low = floor_of(index);
@@ -86,12 +86,20 @@ float DensityGrid::at(const float3 &position) const
     return mix(mix(line(0, 0), line(1, 0), past.y), mix(line(0, 1), line(1, 1), past.y), past.z);
   };
   const int3 local = low - first_;
-  constexpr int last = side - 1;
-  if (is_inside(local, size_) && (local.x & last) != last && (local.y & last) != last &&
-      (local.z & last) != last) {
-    const float *values =
-        &values_[size_t(brick_of_cell_[brick_at(local)]) * brick_voxels + place_in_brick(local)];
-    return blend([&](int x, int y, int z) { return values[(z * side + y) * side + x]; });
+  if (is_inside(local, size_ - int3(1))) {
+    // The eight corners may lie in as many bricks. Each axis adds its own part to a corner's brick and place.
+    const std::array<int3, 2> ends{local, local + int3(1)};
+    std::array<int3, 2> bricks, places;
+    for (int end = 0; end < 2; end++) {
+      bricks[end] = {brick_at({ends[end].x, 0, 0}), brick_at({0, ends[end].y, 0}),
+                     brick_at({0, 0, ends[end].z})};
+      places[end] = {place_in_brick({ends[end].x, 0, 0}), place_in_brick({0, ends[end].y, 0}),
+                     place_in_brick({0, 0, ends[end].z})};
+    }
+    return blend([&](int x, int y, int z) {
+      const size_t brick = brick_of_cell_[bricks[x].x + bricks[y].y + bricks[z].z];
+      return values_[brick * brick_voxels + places[x].x + places[y].y + places[z].z];
+    });
   }
   return blend([&](int x, int y, int z) { return voxel(low + int3(x, y, z)); });
 }

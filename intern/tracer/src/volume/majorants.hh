@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sampling/lanes.hh"
 #include "tracer/scene.hh"
 
 namespace horopter::tracer {
@@ -16,9 +17,11 @@ public:
 
   /// A ray in the grid's cells. Distances along it are those of the ray that it came from.
   struct Course {
-    float3 origin;
-    float3 direction;
-    float3 inverse;
+    Floats origin;
+    Floats direction;
+    Floats inverse;
+    /// The distances to the far walls of cell zero.
+    Floats exits;
     float nudge;
   };
 
@@ -31,22 +34,21 @@ public:
   Stretch from(const Course &course, float distance) const
   {
     const float probe = distance + std::max(course.nudge, 2e-7f * distance);
-    const float3 place = course.origin + course.direction * probe;
-    int index = 0;
-    float end = infinity;
-    for (int axis = 2; axis >= 0; axis--) {
-      const float cell = std::floor(place[axis]);
-      end =
-          std::min(end, (cell + (course.inverse[axis] > 0.0f) - course.origin[axis]) * course.inverse[axis]);
-      index = index * cells_[axis] + int(std::min(float(cells_[axis] - 1), std::max(0.0f, cell)));
-    }
-    return {most_[index], std::max(end, probe)};
+    const Floats place = course.origin + course.direction * probe;
+    // Only rounding takes a ray outside the grid, and there the outer cells go on.
+    const Ints cell = __builtin_convertvector(place + 1.0f, Ints) - 1;
+    const Floats exits = __builtin_convertvector(cell, Floats) * course.inverse + course.exits;
+    const Ints within = cell < last_cell_ ? cell : last_cell_;
+    const Ints offsets = (within > 0 ? within : 0) * strides_;
+    return {most_[offsets[0] + offsets[1] + offsets[2]],
+            std::max(std::min({exits[0], exits[1], exits[2]}), probe)};
   }
 
 private:
   Volume volume_;
   Bounds box_;
-  int3 cells_;
+  Ints last_cell_;
+  Ints strides_;
   float3 cells_per_unit_;
   std::vector<float> most_;
 };

@@ -102,7 +102,7 @@ Phase Medium::phase_at(float distance) const
   return phase;
 }
 
-inline Majorants::Stretch Medium::bound_from(float distance, bool only_varying) const
+[[gnu::always_inline]] inline Majorants::Stretch Medium::bound_from(float distance, bool only_varying) const
 {
   Majorants::Stretch bound{0.0f, infinity};
   for (size_t span = 0; span < spans_.size(); span++) {
