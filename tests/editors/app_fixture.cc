@@ -131,6 +131,10 @@ QWidget &App::widget(const QString &name)
 
 QPoint App::middle_of(QWidget &widget)
 {
+  // A new panel is laid out from the inside outwards, one level at a time.
+  for (int level = 0; level < 10; level++) {
+    QApplication::sendPostedEvents();
+  }
   for (QWidget *above = widget.parentWidget(); above; above = above->parentWidget()) {
     if (auto *area = qobject_cast<QScrollArea *>(above)) {
       area->ensureWidgetVisible(&widget);

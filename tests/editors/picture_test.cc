@@ -111,7 +111,7 @@ TEST_F(Pictures, BothEyesShowTheSameFrameWhileScrubbing)
     write_plain(folder_ / fmt::format("right.{:04}.png", frame), qRgb(0, 0, 40 * frame));
   }
   open({folder_ / "left.0001.png", folder_ / "left.0002.png", folder_ / "right.0001.png"});
-  show_as("Side By Side");
+  show_as("Side by Side");
   const QPoint quarter(surface().width() / 4, 0);
   const auto shown_frame = [&] {
     const QImage screen = screenshot();
@@ -124,6 +124,8 @@ TEST_F(Pictures, BothEyesShowTheSameFrameWhileScrubbing)
     enter("Frame", std::to_string(frame));
     EXPECT_TRUE(eventually([&] { return shown_frame() == frame; }));
   }
+  go_to_workspace(Workspaces::Layout);
+  EXPECT_EQ(context_->frame(), 1);
 }
 
 TEST_F(Pictures, SavesThePairOrWhatIsShown)
@@ -134,7 +136,7 @@ TEST_F(Pictures, SavesThePairOrWhatIsShown)
   EXPECT_EQ(QImage((folder_ / "pair_L.png").c_str()).pixel(5, 5), 0xffc80a14);
   EXPECT_EQ(QImage((folder_ / "pair_R.png").c_str()).pixel(5, 5), 0xff1e28d2);
 
-  show_as("Cross Eyed");
+  show_as("Cross-Eyed");
   keys("Alt_L+Shift_L+s");
   answer_file_dialog(folder_ / "shown.png");
   const QImage shown((folder_ / "shown.png").c_str());
@@ -170,7 +172,7 @@ protected:
   }
   QPoint socket(const std::string &name, size_t index) const
   {
-    const auto box = std::ranges::find(canvas().layout().boxes, name, &NodeBox::name);
+    const auto box = std::ranges::find(canvas().graph().boxes, name, &NodeBox::name);
     return canvas().mapToGlobal(canvas().transform().map(box->sockets.at(index).position)).toPoint();
   }
 };

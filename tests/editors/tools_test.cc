@@ -59,7 +59,6 @@ TEST_F(Tools, TheViewportWarnsOfARigThatSolvingMends)
   enter("objects.Camera.camera.stereo.interocular_distance", "1");
   ASSERT_TRUE(eventually([&] { return live && live->too_far && live->too_near; }));
 
-  click("Depth");
   click("Solve Rig");
   ASSERT_TRUE(eventually([&] { return !live->too_far && !live->too_near; }));
   EXPECT_NEAR(live->near.percent, -1.0f, 0.15f);
@@ -98,7 +97,7 @@ TEST_F(Tools, ConvertsTheOpenPair)
   open_pair(2);
   run_command("convert");
   click("conversion.output.display.mode");
-  choose("Top Bottom");
+  choose("Top and Bottom");
   enter("output", folder_ / "stacked.png");
   await_files();
   EXPECT_EQ(QImage((folder_ / "stacked.png").c_str()).size(), QSize(320, 360));

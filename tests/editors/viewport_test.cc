@@ -33,10 +33,10 @@ TEST_F(Viewport, PicksInEveryDisplayMode)
 {
   click("Select Tool");
   for (const auto &[mode, has_halves] : {std::pair("Interlace", false),
-                                         {"Side By Side", true},
-                                         {"Side By Side Half", true},
-                                         {"Cross Eyed", true},
-                                         {"Top Bottom", true},
+                                         {"Side by Side", true},
+                                         {"Side by Side, Half", true},
+                                         {"Cross-Eyed", true},
+                                         {"Top and Bottom", true},
                                          {"Frame Packing", true}}) {
     click("display_mode");
     choose(mode);
@@ -213,7 +213,7 @@ TEST_F(Viewport, SaysWhenThereIsNoQuadBuffer)
   choose("Quad-Buffer");
   settle();
   EXPECT_TRUE(message().contains("no quad-buffer"));
-  EXPECT_FALSE(surface().screen().stereo.quad_buffer);
+  EXPECT_FALSE(surface().stereo_screen().stereo.quad_buffer);
   select("Cube");
 }
 

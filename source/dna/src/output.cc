@@ -7,9 +7,22 @@ namespace {
 
 template<typename Enum> std::vector<EnumItem> items_of(std::span<const image::Choice<Enum>> choices)
 {
+  static const std::map<std::string, std::string> labels{{"h264", "H.264"},
+                                                         {"h265", "H.265"},
+                                                         {"prores", "ProRes"},
+                                                         {"zip", "ZIP"},
+                                                         {"piz", "PIZ"},
+                                                         {"dwaa", "DWAA"},
+                                                         {"v-interlace", "Vertical Interlace"},
+                                                         {"side-by-side", "Side by Side"},
+                                                         {"side-by-side-half", "Side by Side, Half"},
+                                                         {"cross-eyed", "Cross-Eyed"},
+                                                         {"top-bottom", "Top and Bottom"},
+                                                         {"top-bottom-half", "Top and Bottom, Half"}};
   std::vector<EnumItem> items;
   for (const image::Choice<Enum> &choice : choices) {
-    items.push_back({choice.name, "", choice.help});
+    const auto label = labels.find(choice.name);
+    items.push_back({choice.name, label == labels.end() ? "" : label->second, choice.help});
   }
   return items;
 }

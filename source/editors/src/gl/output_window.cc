@@ -14,7 +14,7 @@ void describe(rna::Builder<OutputSetup> &type)
   type.add("shows", &OutputSetup::shows)
       .one_of({{"viewport", "3D Viewport"}, {"image_editor"}})
       .explain("The editor to show");
-  type.add("monitor", &OutputSetup::monitor).range(0, 16).explain("Counting from 1; 0 is the last one");
+  type.add("monitor", &OutputSetup::monitor).explain("The monitor to fill; by default the last one");
   type.add("full_screen", &OutputSetup::full_screen).explain("Fill the monitor, as its stereo modes need");
   type.add("stereo", &OutputSetup::stereo).labelled("Stereoscopy").explain("What the display expects");
 }
@@ -31,13 +31,14 @@ OutputWindow::OutputWindow(QWidget *parent, Context &context)
 void OutputWindow::open(StereoEditor &editor, const OutputSetup &setup)
 {
   const QList<QScreen *> monitors = QApplication::screens();
-  if (setup.monitor > monitors.size()) {
-    throw Error("There is no monitor {}: this computer has {}", setup.monitor, monitors.size());
+  const auto named = std::ranges::find(monitors, QString::fromStdString(setup.monitor), &QScreen::name);
+  if (!setup.monitor.empty() && named == monitors.end()) {
+    throw Error("The monitor {} is not connected", setup.monitor);
   }
   let_go();
   editor_ = &editor;
   addActions(editor.actions());
-  QScreen *monitor = setup.monitor == 0 ? monitors.back() : monitors[setup.monitor - 1];
+  QScreen *monitor = setup.monitor.empty() ? monitors.back() : *named;
   const QRect whole = monitor->geometry();
   setScreen(monitor);
   setGeometry(setup.full_screen ? whole : QRect(whole.topLeft() + QPoint(80, 80), whole.size() / 2));

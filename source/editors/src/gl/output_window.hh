@@ -8,8 +8,8 @@ struct OutputSetup {
   enum class Shows { Viewport, ImageEditor };
 
   Shows shows = Shows::Viewport;
-  /// From 1; 0 is the last.
-  int monitor = 0;
+  /// Its name; empty is the last one.
+  std::string monitor;
   bool full_screen = true;
   dna::ViewStereo stereo{.display = {.mode = image::DisplayMode::SideBySideHalf}};
 };

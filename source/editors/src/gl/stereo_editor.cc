@@ -53,6 +53,8 @@ void StereoEditor::add_display_modes(dna::ViewStereo &stereo)
   modes_->setToolTip("How this window shows the two eyes");
   modes_->setFocusPolicy(Qt::NoFocus);
   modes_->setMaxVisibleItems(20);
+  modes_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  modes_->setMinimumContentsLength(6);
   allow_narrow(*modes_);
   const std::vector<rna::EnumItem> &items = rna::type_of<image::DisplaySettings>().find("mode")->items;
   for (int mode = int(image::DisplayMode::Anaglyph); mode < int(items.size()); mode++) {

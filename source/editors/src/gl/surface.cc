@@ -154,7 +154,7 @@ float2 Surface::to_pixels(QPointF position) const
   return {float(pixels.x()), float(pixels.y())};
 }
 
-draw::Screen Surface::screen() const
+draw::Screen Surface::stereo_screen() const
 {
   const auto rounded = [&](QPointF position) {
     const float2 pixels = to_pixels(position);
@@ -175,18 +175,25 @@ void Surface::redraw()
   }
 }
 
+void Surface::clear()
+{
+  clearings_++;
+  shown_.reset();
+  window_->requestUpdate();
+}
+
 void Surface::start_drawing()
 {
   is_stale_ = false;
   const DrawCall call = subject_ ? subject_->draw_call(*this) : DrawCall();
   if (!call) {
-    shown_.reset();
-    window_->requestUpdate();
+    clear();
     return;
   }
   is_drawing_ = true;
   const int hidden = 1 - shown_.value_or(1);
-  thread_.post(this, [this, call, hidden, &thread = thread_, &easel = easel_](const Progress &) {
+  thread_.post(this, [this, call, hidden, clearings = clearings_, &thread = thread_,
+                      &easel = easel_](const Progress &) {
     Worker::Finish finish;
     std::string error;
     try {
@@ -197,10 +204,10 @@ void Surface::start_drawing()
     catch (const std::exception &exception) {
       error = exception.what();
     }
-    return [this, hidden, finish, error] {
+    return [this, hidden, clearings, finish, error] {
       is_drawing_ = false;
       frames_drawn_++;
-      shown_ = error.empty() ? std::optional(hidden) : std::nullopt;
+      shown_ = error.empty() && clearings == clearings_ ? std::optional(hidden) : std::nullopt;
       if (std::exchange(last_error_, error) != error && !error.empty()) {
         report(Severity::Error, error);
       }
@@ -218,7 +225,7 @@ void Surface::start_drawing()
 void Surface::present()
 {
   const draw::Canvases blank;
-  window_->present(shown_ ? easel_.canvases[*shown_] : blank, screen());
+  window_->present(shown_ ? easel_.canvases[*shown_] : blank, stereo_screen());
 }
 
 bool Surface::event(QEvent *event)

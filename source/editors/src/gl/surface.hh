@@ -38,8 +38,10 @@ public:
   bool set_stereo(const dna::ViewStereo &stereo);
   void show_eye(dna::EyeChoice eye) { stereo_.eye = eye; }
   void redraw();
+  /// Shows nothing until a drawing that starts after this is done.
+  void clear();
 
-  draw::Screen screen() const;
+  draw::Screen stereo_screen() const;
   /// In the window's physical pixels.
   float2 to_pixels(QPointF position) const;
   /// Where the pointer was last seen.
@@ -70,6 +72,7 @@ private:
   std::optional<int> shown_;
   bool is_drawing_ = false;
   bool is_stale_ = false;
+  int clearings_ = 0;
   int frames_drawn_ = 0;
   std::string last_error_;
 

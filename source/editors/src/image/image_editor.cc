@@ -102,6 +102,7 @@ void ImageEditor::show_slot(Slot slot)
   if (std::exchange(slot_, slot) != slot) {
     view_ = {.color = slot == Slot::File ? image::ColorSettings() : shot_color_};
   }
+  probed_.reset();
   tell_needs();
   refresh();
 }
@@ -221,8 +222,8 @@ DrawCall ImageEditor::draw_call(Surface &surface)
   if (!shown) {
     return {};
   }
-  return [shown = depth_.mapped(*shown), view = view_, screen = surface.screen()](Easel &easel,
-                                                                                  draw::Canvases &canvases) {
+  return [shown = depth_.mapped(*shown), view = view_,
+          screen = surface.stereo_screen()](Easel &easel, draw::Canvases &canvases) {
     easel.image_drawer().draw(shown, view, screen, canvases);
     return Worker::Finish();
   };
@@ -234,7 +235,7 @@ bool ImageEditor::handle(Surface &surface, QEvent &event)
   if (!shown || (!event.isSinglePointEvent() && event.type() != QEvent::Leave)) {
     return false;
   }
-  const draw::ImageFraming framing(*shown, view_, surface.screen());
+  const draw::ImageFraming framing(*shown, view_, surface.stereo_screen());
   const draw::Pointer pointer =
       framing.layout.locate(surface.pointer(), dragged_from_ ? dragged_from_->eye : std::nullopt);
   if (const std::optional<Scroll> scroll = scroll_of(event, surface.devicePixelRatio())) {
@@ -262,7 +263,7 @@ bool ImageEditor::handle(Surface &surface, QEvent &event)
 void ImageEditor::zoom_by(float factor)
 {
   if (const std::optional<image::Frame> shown = picture()) {
-    const draw::ImageFraming framing(*shown, view_, surface_->screen());
+    const draw::ImageFraming framing(*shown, view_, surface_->stereo_screen());
     framing.zoom_about(view_, factor, {float2(framing.layout.canvas_size()) / 2.0f});
   }
 }

@@ -28,7 +28,7 @@ public:
   void link_to_viewer(const std::string &node);
   void frame_all();
 
-  const NodeLayout &layout() const { return layout_; }
+  const NodeLayout &graph() const { return layout_; }
   const NodeFaults &faults() const { return faults_; }
   const QImage &backdrop() const { return backdrop_; }
   /// From the graph to the widget.

@@ -1,6 +1,7 @@
 #include "nodes/node_editor.hh"
 
-#include "kernel/objects.hh"
+#include "render/compositing.hh"
+#include "widgets/elided_label.hh"
 #include "widgets/search_popup.hh"
 #include "widgets/theme.hh"
 
@@ -28,6 +29,7 @@ NodeEditor::NodeEditor(Context &context)
       canvas_(new NodeCanvas(context, [this] { show_parameters(); })),
       form_(new Form),
       shot_(bind_shot(context)),
+      advice_(new ElidedLabel),
       live_(context, [this](NodeFaults faults, const QImage &left_eye) {
         left_eye_ = left_eye;
         canvas_->show_result(std::move(faults), backdrop_->isChecked() ? left_eye : QImage());
@@ -35,7 +37,8 @@ NodeEditor::NodeEditor(Context &context)
 {
   add_additions();
   add_node_commands();
-  add_spacer();
+  advice_->setStyleSheet("padding-left: 12px; color: " + color::keyframe.name());
+  header_->addWidget(advice_);
   left_only_ = add_command(this, header_,
                            {"Left Eye Only", "", "",
                             "Compute one eye while tweaking, unless the image editor shows the Viewer. Files "
@@ -72,6 +75,8 @@ void NodeEditor::refresh()
   if (std::exchange(needs_framing_, false)) {
     run_on_ui_thread(this, [this] { canvas_->frame_all(); });
   }
+  const bool is_ignored = !context_.shot().compositor.nodes.empty() && !render::has_graph(context_.shot());
+  advice_->setText(is_ignored ? "Renders and files skip this graph until it has a Composite node" : "");
   show_parameters();
   compute();
 }

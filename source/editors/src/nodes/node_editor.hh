@@ -5,6 +5,8 @@
 #include "properties/form.hh"
 #include "window/editor.hh"
 
+class QLabel;
+
 namespace horopter::editors {
 
 /// The compositor's graph, with the active node's parameters beside it.
@@ -32,6 +34,7 @@ private:
   NodeCanvas *canvas_;
   Form *form_;
   BindingPointer shot_;
+  QLabel *advice_;
   QAction *left_only_ = nullptr;
   QAction *backdrop_ = nullptr;
   QImage left_eye_;

@@ -21,6 +21,14 @@ void set_in_shot(dna::Shot &shot, const std::string &path, const rna::Value &val
   }
 }
 
+/// Whether a property has any effect, given the others of its struct.
+bool matters(const rna::Property &property, rna::ConstRef whole)
+{
+  const bool is_of_anaglyphs = property.name == "glasses" || property.name == "method";
+  return !is_of_anaglyphs || whole.type != &rna::type_of<image::DisplaySettings>() ||
+         static_cast<const image::DisplaySettings *>(whole.data)->mode == image::DisplayMode::Anaglyph;
+}
+
 } // namespace
 
 const rna::Property &Binding::property(const std::string &path) const
@@ -77,13 +85,15 @@ BindingPointer bind_derived(Context &context, std::function<rna::Box(const dna::
 Sections sections_of(const BindingPointer &binding, const std::string &path, const std::string &title)
 {
   Sections sections{{title}};
-  for (const auto &[property, owner] : rna::members(rna::struct_at(binding->root(), path))) {
+  const rna::ConstRef whole = rna::struct_at(binding->root(), path);
+  for (const auto &[property, owner] : rna::members(whole)) {
     const std::string inner = path.empty() ? property.name : path + "." + property.name;
     if (property.is_hidden) {
       continue;
     }
     if (property.holds_value()) {
-      sections.front().rows.push_back({binding, inner});
+      sections.front().rows.push_back(
+          {.binding = binding, .path = inner, .enabled = matters(property, whole)});
     }
     else if (property.kind == rna::Kind::Struct) {
       sections.append_range(sections_of(binding, inner, property.label));

@@ -11,8 +11,10 @@
 #include <QColorDialog>
 #include <QComboBox>
 #include <QDir>
+#include <QGuiApplication>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QScreen>
 #include <QWheelEvent>
 
 namespace horopter::editors {
@@ -99,10 +101,14 @@ Field numbers_field(const Row &row, const rna::Property &property)
     QObject::connect(swatch, &QPushButton::clicked, swatch, [swatch, row] { pick_color(swatch, row); });
     layout->addWidget(swatch);
   }
-  const char *letters = property.unit == Unit::PerMetre ? "RGBA" : "XYZW";
+  const bool is_range = property.name == "longitude" || property.name == "latitude";
+  const QStringList labels = QString(is_range                          ? "From To"
+                                     : property.unit == Unit::PerMetre ? "R G B A"
+                                                                       : "X Y Z W")
+                                 .split(' ');
   std::vector<NumberField *> fields;
   for (size_t index = 0; index < count; index++) {
-    const NumberFormat format{.label = count > 1 && !is_color ? QString(letters[index]) : QString(),
+    const NumberFormat format{.label = count > 1 && !is_color ? labels[qsizetype(index)] : QString(),
                               .units = unit_words(property.unit),
                               .whole = property.kind == Kind::Int || property.kind == Kind::Int2,
                               .is_slider = property.unit == Unit::Factor,
@@ -141,8 +147,11 @@ public:
     setFocusPolicy(Qt::NoFocus);
     setMaxVisibleItems(20);
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
-    connect(this, &QComboBox::activated, this,
-            [this, row] { set(row, currentData().toString().toStdString()); });
+    connect(this, &QComboBox::activated, this, [this, row] {
+      const QString name = currentData().toString();
+      set(row,
+          row.binding->property(row.path).kind == Kind::Int ? rna::Value(name.toInt()) : name.toStdString());
+    });
   }
 
   void show_choice(const QString &name, const QString &label)
@@ -186,6 +195,21 @@ Field enum_field(const Row &row, const rna::Property &property)
           }};
 }
 
+Field bit_depth_field(const Row &row)
+{
+  const auto item_for = [](int bits) {
+    return rna::EnumItem{std::to_string(bits), bits == 0 ? "Auto" : fmt::format("{} bits", bits)};
+  };
+  auto *box = new ChoiceBox(row, [item_for] {
+    return std::array{0, 8, 10, 12, 16, 32} | std::views::transform(item_for) |
+           std::ranges::to<std::vector>();
+  });
+  return {box, [box, item_for](const rna::Value &value, const QColor &) {
+            const rna::EnumItem item = item_for(std::get<int>(value));
+            box->show_choice(qt(item.name), qt(item.label));
+          }};
+}
+
 /// A few short choices, side by side.
 Field segments_field(const Row &row, const rna::Property &property)
 {
@@ -226,6 +250,15 @@ std::function<std::vector<std::string>()> known_names(const Row &row, const rna:
 {
   if (!property.names_item_of.empty()) {
     return [row, &property] { return item_names(row, property); };
+  }
+  if (property.name == "monitor") {
+    return [] {
+      std::vector<std::string> names{""};
+      for (const QScreen *monitor : QGuiApplication::screens()) {
+        names.push_back(monitor->name().toStdString());
+      }
+      return names;
+    };
   }
   if (property.name == "view") {
     return image::view_names;
@@ -300,7 +333,7 @@ Field field_for(const Row &row, const rna::Property &property)
     case Kind::File:
       return known_names(row, property) ? name_field(row, property) : text_field(row, property);
     default:
-      return numbers_field(row, property);
+      return property.name == "bit_depth" ? bit_depth_field(row) : numbers_field(row, property);
   }
 }
 

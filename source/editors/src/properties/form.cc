@@ -91,6 +91,7 @@ QWidget *buttons_for(const std::vector<QAction *> &actions)
     button->setObjectName(action->objectName());
     button->setToolTip(action->toolTip());
     button->setFocusPolicy(Qt::NoFocus);
+    button->setMinimumWidth(40);
     QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
     layout->addWidget(button);
   }

@@ -1,6 +1,7 @@
 #include "properties/properties_editor.hh"
 
 #include "kernel/objects.hh"
+#include "kernel/properties.hh"
 #include "operators/dome.hh"
 #include "widgets/elided_label.hh"
 #include "widgets/search_popup.hh"
@@ -191,6 +192,14 @@ void PropertiesEditor::add_buttons()
         }
         open_search(this, entries);
       });
+  clear_corners_ =
+      add_command(this, nullptr, {"Clear Corners", "", "", "Put the window back on the screen"}, [this] {
+        context_.edit("Clear Corners", [this](dna::Shot &shot) {
+          for (const rna::Property &corner : rna::type_of<optics::WindowCorners>().properties()) {
+            kernel::set(shot, "objects." + camera_name() + ".camera.stereo.window." + corner.name, 0.0f);
+          }
+        });
+      });
   presets_ = add_command(this, nullptr, {"Dome and Headset Presets…", "", "dome"}, [this] {
     std::vector<SearchEntry> entries;
     for (const operators::DomePreset &preset : operators::dome_presets()) {
@@ -356,6 +365,18 @@ Sections PropertiesEditor::camera_tab() const
   take_rows(sections, {path + ".parallax"});
   shorten_labels(sections);
   set_enabled(sections, path + ".stereo.", context_.shot().scene.stereo.enabled);
+  // The solver floats the window by its corners, and that must not stay out of sight.
+  const bool floats_corners = object->camera.stereo.window != optics::WindowCorners() ||
+                              kernel::is_animated(context_.shot(), path + ".stereo.window.bottom_left");
+  for (Section &section : sections) {
+    if (section.title == "Window Corners" && floats_corners && !section.rows.empty()) {
+      section.title = "Floating Window Corners";
+      section.actions = {clear_corners_};
+    }
+  }
+  take_rows(sections, object->camera.type == optics::CameraType::Equirectangular
+                          ? std::vector{path + ".dome.angle"}
+                          : std::vector{path + ".dome.longitude", path + ".dome.latitude"});
   fold(sections, "Window Corners");
   fold(sections, "Depth of Field");
   return sections;

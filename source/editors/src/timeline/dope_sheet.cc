@@ -262,7 +262,9 @@ void DopeSheet::paint_ruler(QPainter &painter) const
   const int step = round_step(56.0 / pixels_per_frame());
   for (int frame = int(first_shown_ / step) * step; frame < first_shown_ + frames_shown_; frame += step) {
     const QRectF label = label_at(frame, 60.0);
-    painter.drawText(label, Qt::AlignCenter, QString::number(frame));
+    if (std::abs(frame - context_.frame()) * pixels_per_frame() > 24.0) {
+      painter.drawText(label, Qt::AlignCenter, QString::number(frame));
+    }
     painter.fillRect(QRectF(std::floor(label.center().x()), ruler_height, 1, height()), QColor(0, 0, 0, 45));
   }
 

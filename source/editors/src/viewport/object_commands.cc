@@ -61,7 +61,9 @@ std::string add_fog_box(dna::Shot &shot, const Spot &spot)
 {
   const std::string name = kernel::rename_object(
       shot, operators::add_shape(shot, dna::Shape::Cube, spot.position, 2.0f * spot.size), "Fog");
-  dna::Material &material = shot.materials.edit(shot.objects.at(name).material);
+  const std::string material_name = shot.materials.free_name(name);
+  shot.materials.rename(std::exchange(shot.objects.edit(name).material, material_name), material_name);
+  dna::Material &material = shot.materials.edit(material_name);
   material.surface = tracer::SurfaceType::None;
   material.volume.scatter = float3(0.5f / spot.size);
   return name;

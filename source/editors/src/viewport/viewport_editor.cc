@@ -39,7 +39,14 @@ ViewportEditor::ViewportEditor(Context &context, SceneDepth &depth, const std::s
       depth_bar_->set_report(depth_.report());
     }
   });
-  context.observe(this, changed::file, [this, initial] { is_new_shot_ = view_ == initial; });
+  context.observe(this, changed::file, [this, initial] {
+    is_new_shot_ = view_ == initial;
+    is_preparing_ = true;
+    surface_->clear();
+    if (is_watched()) {
+      refresh();
+    }
+  });
 }
 
 // For a shot that has no view of its own yet.
@@ -48,7 +55,15 @@ void ViewportEditor::suit_new_shot()
   const kernel::Snapshot &snapshot = *context_.snapshot();
   Bounds bounds = snapshot.bounds;
   if (snapshot.camera) {
-    bounds.extendBy(row(tracer::middle(snapshot.camera->poses), 3));
+    // In a landscape the rig would be a speck, so the view takes in no more than its surroundings.
+    const float4x4 pose = optics::rigid_pose(tracer::middle(snapshot.camera->poses));
+    const float reach = 0.6f * snapshot.camera->optics.stereo.convergence_distance;
+    const float3 middle = transform_point(pose, {0.0f, 0.0f, -1.3f * reach});
+    bounds.extendBy(row(pose, 3));
+    if (length(bounds.size()) > 6.0f * reach) {
+      bounds = {middle - float3(reach), middle + float3(reach)};
+    }
+    view_.rotation.z += degrees(std::atan2(row(pose, 0).y, row(pose, 0).x));
   }
   draw::frame_bounds(view_, bounds, int2(16, 10));
 
@@ -65,7 +80,7 @@ void ViewportEditor::refresh()
     is_new_shot_ = false;
     suit_new_shot();
   }
-  if (waiting_tool_) {
+  if (waiting_tool_ && context_.snapshot()) {
     begin_modal(*std::exchange(waiting_tool_, std::nullopt));
   }
   apply_stereo(view_.stereo);
@@ -82,6 +97,9 @@ std::string ViewportEditor::caption() const
   if (transform_) {
     return transform_->describe();
   }
+  if (is_preparing_) {
+    return "Preparing the view…";
+  }
   std::string text = navigator_.is_in_camera() ? context_.shot().scene.camera : "Free view";
   if (navigator_.is_in_camera() && view_.lock_camera) {
     text += ", locked";
@@ -95,7 +113,7 @@ std::string ViewportEditor::caption() const
 
 draw::Framing ViewportEditor::framing(const Surface &surface) const
 {
-  return {context_.snapshot().value(), view_, surface.screen()};
+  return {context_.snapshot().value(), view_, surface.stereo_screen()};
 }
 
 std::vector<int> ViewportEditor::selected_indices() const
@@ -148,9 +166,14 @@ DrawCall ViewportEditor::draw_call(Surface &surface)
   else {
     forget(surface);
   }
-  return [content, screen = surface.screen()](Easel &easel, draw::Canvases &canvases) {
+  const Worker::Finish drawn = [this, loads = context_.loads()] {
+    is_preparing_ = loads != context_.loads();
+    depth_bar_->set_caption(caption());
+  };
+  return [content, drawn, screen = surface.stereo_screen()](Easel &easel,
+                                                            draw::Canvases &canvases) -> Worker::Finish {
     easel.viewport().draw(content, screen, canvases);
-    return Worker::Finish();
+    return Worker::Finish(drawn);
   };
 }
 

@@ -71,6 +71,8 @@ private:
   std::vector<std::pair<QAction *, std::function<bool()>>> switches_;
   std::map<Surface *, TracedView> traced_;
   bool is_new_shot_ = false;
+  /// Until a shot's first picture has been drawn.
+  bool is_preparing_ = true;
 
   Tool tool_ = Tool::Move;
   Drag drag_ = Drag::None;

@@ -74,7 +74,7 @@ QString NumberField::text(int digits) const
 {
   const double shown = format_.units.empty() ? value_ : value_ / format_.units.front().factor;
   const bool is_long = format_.whole || (std::abs(shown) >= 1e3 && std::abs(shown) < 1e9 && digits <= 4);
-  const QString number = is_long ? QString::number(shown, 'f', 0) : QString::number(shown + 0.0, 'g', digits);
+  QString number = is_long ? QString::number(shown, 'f', 0) : QString::number(shown + 0.0, 'g', digits);
   if (format_.units.empty()) {
     return number;
   }

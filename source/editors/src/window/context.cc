@@ -38,15 +38,19 @@ void Context::deliver()
 
 void Context::evaluate()
 {
-  evaluating_.post(
-      this, [this, shot = shot(), frame = frame_, edits = edits_](const Progress &) -> Worker::Finish {
-        return
-            [this, edits, snapshot = evaluator_.evaluate(shot, frame, kernel::Evaluator::Shutter::Instant)] {
-              snapshot_ = snapshot;
-              snapshot_edits_ = edits;
-              notify(changed::snapshot);
-            };
-      });
+  evaluating_.post(this,
+                   [this, shot = shot(), frame = frame_, edits = edits_,
+                    loads = loads_](const Progress &) -> Worker::Finish {
+                     return
+                         [this, edits, loads,
+                          snapshot = evaluator_.evaluate(shot, frame, kernel::Evaluator::Shutter::Instant)] {
+                           if (loads == loads_) {
+                             snapshot_ = snapshot;
+                             snapshot_edits_ = edits;
+                             notify(changed::snapshot);
+                           }
+                         };
+                   });
 }
 
 void Context::edit(const std::string &label, const std::function<void(dna::Shot &)> &change, Gesture gesture)
@@ -107,12 +111,13 @@ void Context::after_shot_change()
 void Context::replace(dna::Shot shot, Path file, bool is_modified)
 {
   loads_++;
+  snapshot_.reset();
   set_playing(false);
   for (auto &[name, view] : views_) {
     const dna::View3D *saved = shot.viewports.find(name);
     view.current = saved ? *saved : view.initial;
   }
-  frame_ = shot.scene.frame_start;
+  frame_ = frame_before_clip_ = shot.scene.frame_start;
   selection_.clear();
   if (shot.camera()) {
     selection_ = {shot.scene.camera};
@@ -171,9 +176,12 @@ FrameRange Context::range() const
 
 void Context::set_clip_range(std::optional<FrameRange> range)
 {
-  if (std::exchange(clip_range_, range) != range) {
-    set_frame(std::clamp(frame_, this->range().first, this->range().last));
+  if (range == clip_range_) {
+    return;
   }
+  frame_before_clip_ = clip_range_ ? frame_before_clip_ : frame_;
+  clip_range_ = range;
+  set_frame(range ? std::clamp(frame_, range->first, range->last) : frame_before_clip_);
 }
 
 void Context::set_playing(bool playing)

@@ -127,6 +127,8 @@ private:
 
   int frame_ = 1;
   std::optional<FrameRange> clip_range_;
+  /// The shot's own frame, while a clip has the timeline.
+  int frame_before_clip_ = 1;
   QTimer ticker_;
   QElapsedTimer playing_time_;
   int playing_from_ = 1;

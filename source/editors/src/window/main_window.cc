@@ -70,7 +70,11 @@ MainWindow::MainWindow(Context &context)
   operations_.shelf = {[this] { return std::pair(image_editor_->files(), image_editor_->reading()); },
                        [this] { return image_editor_->picture(); }, files_.open_anything};
   operations_.show_render_result = [this] {
-    image_editor_->show_slot(ImageEditor::Slot::RenderResult);
+    // Beside the graph, the Viewer will show the render.
+    if (!node_editor_->is_shown() || !context_.viewer_needs_both_eyes ||
+        context_.shot().compositor.nodes.empty()) {
+      image_editor_->show_slot(ImageEditor::Slot::RenderResult);
+    }
     workspaces_.reveal(Dock::Image);
   };
 
@@ -102,7 +106,6 @@ MainWindow::MainWindow(Context &context)
   add_help_menu(add_menu("Help"));
 
   context.observe(this, changed::shot, [this] { show_title(); });
-  context.replace(starting_shot(), {});
 }
 
 // The editors go first, since they use the members.
@@ -133,7 +136,8 @@ void MainWindow::add_editors()
   workspaces_.add(image_editor_, "Image Editor", "image");
   workspaces_.add(node_editor_, "Compositor", "nodes");
   workspaces_.add(new Outliner(context_), "Outliner", "outliner");
-  workspaces_.add(new PropertiesEditor(context_, operations_), "Properties", "properties");
+  auto *properties = new PropertiesEditor(context_, operations_);
+  workspaces_.add(properties, "Properties", "properties");
   workspaces_.add(timeline, "Timeline", "timeline");
   // Playback keys work while the timeline is closed, too.
   for (QAction *action : timeline->actions()) {
@@ -141,7 +145,9 @@ void MainWindow::add_editors()
       addAction(action);
     }
   }
-  workspaces_.entered = [this](Workspaces::Name name) {
+  workspaces_.entered = [this, properties](Workspaces::Name name) {
+    constexpr std::array tabs{"Camera", "Depth", "Render", "Render"};
+    properties->findChild<QAction *>(tabs.at(name) + QString(" Properties"))->trigger();
     if (name == Workspaces::Compositing ||
         (name == Workspaces::Rendering && image_editor_->files().empty())) {
       image_editor_->show_slot(name == Workspaces::Rendering ? ImageEditor::Slot::RenderResult
@@ -191,7 +197,9 @@ void MainWindow::add_help_menu(QMenu &menu)
 {
   add_command(this, &menu, {"Keys", "F1"}, [this] {
     QString text =
-        "Keys go to the editor under the pointer. The top row's digits do what the numpad's do.\n\n" +
+        "Keys go to the editor under the pointer. The top row's digits do what the numpad's do.\n\n"
+        "Mouse\n  Middle drag     Orbit, or pan in a flat editor; so does Alt and a left drag\n"
+        "  with Shift      Pan\n  Wheel           Zoom\n\n" +
         keys_of("Everywhere", *this);
     for (const QDockWidget *dock : findChildren<QDockWidget *>()) {
       text += dock->windowTitle().startsWith("Second") ? "" : keys_of(dock->windowTitle(), *dock->widget());
@@ -237,6 +245,7 @@ void MainWindow::start(const std::vector<Path> &files)
   if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
     resize(QSize(1600, 950).boundedTo(screen()->availableSize()));
   }
+  context_.replace(std::ranges::all_of(files, image::is_picture) ? starting_shot() : dna::Shot(), {});
   show();
   workspaces_.load();
   attempt([&] { open(files); });

@@ -94,6 +94,7 @@ render::ShowPartial Operations::shower(std::optional<image::Image> Context::*slo
 
 void Operations::render_image()
 {
+  context_.set_clip_range(std::nullopt);
   dna::Shot shot = context_.shot();
   shot.render.passes = true;
   const auto render = [shot, frame = context_.frame(), renderer = renderer_,

@@ -143,7 +143,7 @@ void ShotFiles::open(const std::vector<Path> &files)
 
 void ShotFiles::import(const std::vector<Path> &scenes)
 {
-  if (context_.file().empty() && context_.shot() == starting_shot()) {
+  if (context_.file().empty() && (context_.shot() == starting_shot() || context_.shot() == dna::Shot())) {
     open(scenes);
     return;
   }

@@ -17,9 +17,7 @@ namespace horopter::editors {
 namespace {
 
 constexpr int longest_log = 1000;
-constexpr const char *hint =
-    "Middle or Alt+left drag: orbit     with Shift: pan     Wheel: zoom     0: camera     "
-    "F12: render     F3: search commands";
+constexpr const char *hint = "F1: keys and mouse     F3: search commands     F12: render";
 
 QToolBar *plain_bar()
 {
