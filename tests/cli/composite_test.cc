@@ -90,6 +90,19 @@ TEST_F(Composite, AMissingPlateIsNamedBeforeAnythingIsWrittenAndNoPlateIsOverwri
   EXPECT_EQ(folder.files().size(), before.size() - 1);
 }
 
+TEST_F(Composite, OnePlateForBothEyesMustBeMeant)
+{
+  const std::string twice =
+      "composite a.hshot --set compositor.nodes.right.path=plates/left/a.####.exr -o b.####.exr";
+  const Outcome outcome = attempt(twice);
+  EXPECT_TRUE(outcome.status == 1 && outcome.err.contains("node 'pair'") &&
+              outcome.err.contains("left/a.####.exr"))
+      << outcome.err;
+  horopter(twice + " --set compositor.nodes.pair.same_picture=true");
+  EXPECT_TRUE(horopter("composite a.hshot --set compositor.nodes.pair.inputs.right=left -o b.####.exr")
+                  .err.contains("both eyes"));
+}
+
 TEST_F(Composite, StereoFromDepthIsCloseToTwoRenderedEyes)
 {
   const std::string scene = R"(

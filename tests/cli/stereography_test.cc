@@ -184,6 +184,9 @@ TEST_F(Stereography, EachFaultPlantedInARealPlateIsFound)
     write_pair("planted.exr", first, second);
     EXPECT_EQ(kinds("planted.exr" + screen), expected);
   }
+  write_pair("lossy.jpg", left, left);
+  write_pair("exact.png", left, left);
+  EXPECT_EQ(kinds("exact_L.png lossy_R.jpg"), Kinds{"flat"});
   write_pair("planted.exr", left, cut(Eye::Right, 0.0f, 6.0f));
   EXPECT_NEAR(check("planted.exr")["frames"].at(0)["vertical_px"].number(), 6.0, 0.3);
   EXPECT_TRUE(kinds("planted.exr").contains("divergence"));
@@ -200,6 +203,7 @@ TEST_F(Stereography, ABlankPairIsNotJudgedAndALostFileIsAFault)
   EXPECT_TRUE(page.contains("data:image/jpeg;base64,/9j/") && !page.contains("a<b>") &&
               !page.contains("http"));
 
+  EXPECT_EQ(kinds("a<b>_left.png a<b>_left.png"), Kinds{"flat"});
   std::filesystem::remove(folder / "a<b>_right.png");
   EXPECT_EQ(kinds("a<b>_%V.png"), Kinds{"missing"});
   EXPECT_TRUE(attempt("check gone_%V.png").err.contains("gone_left.png"));

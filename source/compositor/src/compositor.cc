@@ -1,5 +1,6 @@
 #include "compositor/compositor.hh"
 
+#include "base/log.hh"
 #include "plan.hh"
 #include "schedule.hh"
 
@@ -38,7 +39,8 @@ Wanted want(Plan &plan, const std::string &node, dna::EyeChoice choice)
   const int2 left = first.format.size;
   const int2 right = second.format.size;
   if (left != right) {
-    throw NodeError(node, fmt::format("its left eye is {}x{} and its right eye {}x{}", left.x, left.y, right.x, right.y));
+    throw NodeError(
+        node, fmt::format("its left eye is {}x{} and its right eye {}x{}", left.x, left.y, right.x, right.y));
   }
   return {{first, second}, image::Eyes::Both};
 }
@@ -69,10 +71,14 @@ struct Compositor::State {
   Plates plates;
   Render render;
   std::set<Key> earlier_keys;
+  std::set<std::string> warnings;
   std::vector<std::vector<std::string>> last_work;
 };
 
-Compositor::Compositor(Use use, size_t memory_budget) : state_(std::make_unique<State>(use, Cache(memory_budget))) {}
+Compositor::Compositor(Use use, size_t memory_budget)
+    : state_(std::make_unique<State>(use, Cache(memory_budget)))
+{
+}
 
 Compositor::~Compositor() = default;
 
@@ -81,20 +87,26 @@ void Compositor::set_render(std::optional<image::Image> render)
   state_->render = {std::move(render), combine(state_->render.key, "render")};
 }
 
-image::Image Compositor::evaluate(const dna::Shot &shot, int frame, const std::string &node, dna::EyeChoice eyes,
-                                  const Progress &progress)
+image::Image Compositor::evaluate(const dna::Shot &shot, int frame, const std::string &node,
+                                  dna::EyeChoice eyes, const Progress &progress)
 {
   return evaluate(shot, frame, std::span(&node, 1), eyes, progress).front();
 }
 
-std::vector<image::Image> Compositor::evaluate(const dna::Shot &shot, int frame, std::span<const std::string> nodes,
-                                               dna::EyeChoice eyes, const Progress &progress)
+std::vector<image::Image> Compositor::evaluate(const dna::Shot &shot, int frame,
+                                               std::span<const std::string> nodes, dna::EyeChoice eyes,
+                                               const Progress &progress)
 {
   Plan plan(shot, frame, state_->plates, state_->render);
   std::vector<Wanted> wanted;
   std::vector<Layer> layers;
   for (const std::string &node : nodes) {
     layers.append_range(wanted.emplace_back(want(plan, node, eyes)).layers);
+  }
+  for (const std::string &warning : plan.warnings) {
+    if (state_->warnings.insert(warning).second) {
+      warn("{}", warning);
+    }
   }
   state_->plates.close_idle();
   const std::set<Key> earlier = std::exchange(state_->earlier_keys, plan.keys());

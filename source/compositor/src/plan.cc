@@ -96,7 +96,8 @@ Layer Plan::build(const Port &port, Eye eye, int frame)
   Context context(*this, port.node, node, port.socket, eye, frame,
                   combine(rna::hash(parameters.ref()), type.name()));
   Layer layer = type.build(parameters, context);
-  layer.is_stereo = context.is_stereo();
+  // A path of its own for the right eye does not make a pair of what an output is given.
+  layer.is_stereo = type.outputs.empty() ? layer.is_stereo : context.is_stereo();
   return layer;
 }
 

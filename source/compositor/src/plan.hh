@@ -14,8 +14,8 @@ struct Render {
   Key key = 0;
 };
 
-/// The steps of a graph at one frame. Steps with the same key are one step, which is how a mono branch comes to be
-/// computed once.
+/// The steps of a graph at one frame. Steps with the same key are one step, which is how a mono branch comes
+/// to be computed once.
 class Plan {
 public:
   /// With no frame it is a survey, which takes each plate at its first.
@@ -37,10 +37,12 @@ public:
     int frame;
     Key key;
   };
-  PlateFrame plate(const std::vector<Path> &paths, const image::SourceSettings &settings, int frame, int offset,
-                   bool hold);
+  PlateFrame plate(const std::vector<Path> &paths, const image::SourceSettings &settings, int frame,
+                   int offset, bool hold);
   /// Of a survey: the frames, rate, sound and files of the plates so far.
   const image::Clip &footage() const { return footage_; }
+
+  std::set<std::string> warnings;
 
 private:
   Layer build(const Port &port, Eye eye, int frame);

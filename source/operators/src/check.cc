@@ -221,10 +221,14 @@ Check check_pictures(const PictureInputs &inputs, std::vector<int> frames, const
     source = std::make_shared<image::Source>(inputs.files, settings);
   }
   catch (const Error &error) {
-    if (inputs.files.size() > 2 || !has_one_eye(inputs.files)) {
+    std::error_code ignored;
+    const bool is_twice =
+        inputs.files.size() == 2 && std::filesystem::equivalent(inputs.files[0], inputs.files[1], ignored);
+    if (!is_twice && (inputs.files.size() > 2 || !has_one_eye(inputs.files))) {
       throw;
     }
     append(check, missing(frames.empty() ? 1 : frames.front(), error.what()));
+    check.faults.back().kind = is_twice ? FaultKind::Flat : FaultKind::Missing;
     return check;
   }
   check.picture = [source, lens = inputs.lens](int frame) {

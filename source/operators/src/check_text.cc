@@ -29,7 +29,8 @@ const CheckedFrame *extreme(const Check &check,
 
 std::string FaultRun::frames() const
 {
-  return first == last ? fmt::format("frame {}", first) : fmt::format("frames {}-{}", first, last);
+  return first == last ? fmt::format("frame {}", first)
+                       : fmt::format("frames {}-{}, as on {}", first, last, first);
 }
 
 std::vector<FaultRun> fault_runs(const Check &check)

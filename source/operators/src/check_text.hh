@@ -13,7 +13,7 @@ struct FaultRun {
   int last;
   std::vector<std::string> messages;
 
-  /// As in "frames 3-7".
+  /// As in "frames 3-7, as on 3".
   std::string frames() const;
 };
 

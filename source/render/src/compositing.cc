@@ -1,6 +1,8 @@
 #include "render/compositing.hh"
 
+#include "base/log.hh"
 #include "compositor/compositor.hh"
+#include "image/pattern.hh"
 
 namespace horopter::render {
 
@@ -170,6 +172,13 @@ std::vector<Path> composite_frames(const dna::Shot &original, const Request &req
     return {};
   }
 
+  for (const Target &target : targets) {
+    if (target.clip.eyes == image::Eyes::Mono && shot.scene.stereo.enabled &&
+        image::Pattern(target.destination.output).has_eye()) {
+      warn("{} is mono, so there is no left or right eye for {}", target.clip.name,
+           target.destination.output);
+    }
+  }
   std::vector<std::unique_ptr<image::Delivery>> others;
   for (const Target &target : targets | std::views::drop(1)) {
     others.push_back(std::make_unique<image::Delivery>(target.destination, target.settings, target.clip));

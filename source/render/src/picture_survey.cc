@@ -107,10 +107,10 @@ PictureSurvey survey_rows(const image::Image &picture)
     }
   }
   // Two encodings of one picture differ a little, but show no parallax.
-  const auto moved = std::ranges::count_if(
-      found.parallax.left.samples(), [&](float value) { return std::abs(value) > 0.5f * found.error(); });
+  const auto moved = std::ranges::count_if(found.parallax.left.samples(),
+                                           [&](float value) { return std::abs(value) > found.error(); });
   survey.is_identical =
-      (is_enough && moved < survey.strays * matched && survey.vertical.value_or(0.0f) < 0.5f) ||
+      (is_enough && moved < 0.01f * matched && survey.vertical.value_or(0.0f) < 0.5f) ||
       (contrasts.left >= 0.02f && std::ranges::equal(pair.left.samples(), pair.right.samples()));
   return survey;
 }

@@ -9,11 +9,15 @@ namespace horopter::compositor {
 namespace {
 
 struct Join {
+  bool same_picture = false;
+
   static Sockets sockets() { return {{any("left"), any("right")}, {any("image")}}; }
 
   friend void describe(rna::Builder<Join> &type)
   {
     type.named("join", "Makes a pair. Of an input that is stereo itself, it takes the same eye");
+    type.add("same_picture", &Join::same_picture)
+        .explain("Both eyes are meant to get one picture, as a title that is then placed in depth");
   }
 
   Layer build(Context &node) const
@@ -24,6 +28,15 @@ struct Join {
       throw Error("its left input is {}x{} and its right input {}x{}", left.format.size.x, left.format.size.y,
                   right.format.size.x, right.format.size.y);
     }
+    if (left.step && left.key() == right.key() && !left.is_stereo && !same_picture) {
+      const std::string cause =
+          fmt::format("both eyes get {}. If that is meant, turn on same_picture", node.origin_of(left));
+      // Two links from one output are seldom a slip, but a copied Image node often is.
+      if (node.link_of("left") != node.link_of("right")) {
+        throw Error("{}", cause);
+      }
+      node.warn(cause);
+    }
     return node.eye() == Eye::Left ? left : right;
   }
 };
@@ -31,9 +44,15 @@ struct Join {
 struct Split {
   static Sockets sockets() { return {{any("image")}, {any("left"), any("right")}}; }
 
-  friend void describe(rna::Builder<Split> &type) { type.named("split", "Parts a pair into two mono pictures"); }
+  friend void describe(rna::Builder<Split> &type)
+  {
+    type.named("split", "Parts a pair into two mono pictures");
+  }
 
-  Layer build(Context &node) const { return node.pair("image")[node.output() == "left" ? Eye::Left : Eye::Right]; }
+  Layer build(Context &node) const
+  {
+    return node.pair("image")[node.output() == "left" ? Eye::Left : Eye::Right];
+  }
 };
 
 struct SwapEyes {
@@ -68,7 +87,8 @@ struct StereoAdjust {
   {
     std::vector<rna::EnumItem> edges = edge_items();
     edges.push_back({"zoom", "", "Enlarges both eyes until nothing is uncovered"});
-    type.named("stereo_adjust", "Moves a pair in depth by sliding the eyes opposite ways", "Stereo Adjustment");
+    type.named("stereo_adjust", "Moves a pair in depth by sliding the eyes opposite ways",
+               "Stereo Adjustment");
     type.add("parallax", &StereoAdjust::parallax)
         .in(Unit::Pixels)
         .soft(-100, 100)
@@ -82,11 +102,17 @@ struct StereoAdjust {
     const Eye eye = node.eye();
     const Layer picture = node.pair("image")[eye];
     const int2 size = node.format_of(picture).size;
-    Move move{image::translation({-0.5f * side(eye) * parallax, 0.0f}), size, filter, image::Edge(edge), 1.0f, parallax};
+    Move move{image::translation({-0.5f * side(eye) * parallax, 0.0f}),
+              size,
+              filter,
+              image::Edge(edge),
+              1.0f,
+              parallax};
     if (edge == Uncovered::Zoom) {
       const float kept = std::max(1.0f - std::abs(parallax) / size.x, 0.01f);
       const float2 center = float2(size) * 0.5f;
-      move.to_source = image::translation(-center) * float3x3().setScale(kept) * image::translation(center) * move.to_source;
+      move.to_source = image::translation(-center) * float3x3().setScale(kept) * image::translation(center) *
+                       move.to_source;
       move.edge = image::Edge::Extend;
       move.disparity_gain /= kept;
       move.disparity_offset /= kept;
@@ -109,7 +135,8 @@ struct FloatingWindow {
     const auto add = [&](const char *name, float FloatingWindow::*field, const char *help) {
       type.add(name, field).in(Unit::Pixels).soft(-100, 100).explain(help);
     };
-    add("left", &FloatingWindow::left, "The parallax of the left side. Negative floats it towards the audience");
+    add("left", &FloatingWindow::left,
+        "The parallax of the left side. Negative floats it towards the audience");
     add("right", &FloatingWindow::right, "The parallax of the right side");
     add("lean_left", &FloatingWindow::lean_left, "Added to the parallax of the bottom left corner");
     add("lean_right", &FloatingWindow::lean_right, "Added to the parallax of the bottom right corner");
@@ -121,8 +148,8 @@ struct FloatingWindow {
     const int2 size = node.format_of(picture).size;
     const float percent = 100.0f / size.x;
     const optics::WindowMask mask = optics::window_mask(
-        {left * percent, right * percent, (left + lean_left) * percent, (right + lean_right) * percent}, size.x,
-        node.eye());
+        {left * percent, right * percent, (left + lean_left) * percent, (right + lean_right) * percent},
+        size.x, node.eye());
     return node.compute({picture}, [mask, size](Inputs inputs, const Progress &) {
       return View{image::apply_mask(inputs[0].color, size, mask), inputs[0].passes};
     });
