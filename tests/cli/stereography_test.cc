@@ -96,6 +96,15 @@ TEST_F(Stereography, HoldsAnObjectAndKeepsToEachScreen)
   EXPECT_TRUE(typo.status == 2 && typo.err.contains("Near")) << typo.err;
 }
 
+TEST_F(Stereography, AMirrorLeavesRoomForAnythingThatItShows)
+{
+  write_cards();
+  horopter("solve cards.hshot --set materials.Red.surface=principled --set materials.Red.metallic=1 --set "
+           "materials.Red.roughness=0 -o mirror.hshot");
+  const rna::Json rig = rig_of("mirror.hshot");
+  EXPECT_NEAR(rig["interocular_distance"].number() / rig["convergence_distance"].number(), 0.02, 1e-5);
+}
+
 TEST_F(Stereography, ParallaxIsAPropertyThatSetsTheRig)
 {
   write_cards();

@@ -26,8 +26,9 @@ float4 pixel(const Pixels &pixels, int x, int y)
 
 testing::AssertionResult is_near(const float4 &found, const float4 &expected, float tolerance)
 {
-  return (found - expected).length() <= tolerance ? testing::AssertionSuccess()
-                                                  : testing::AssertionFailure() << found << " is not " << expected;
+  return (found - expected).length() <= tolerance
+             ? testing::AssertionSuccess()
+             : testing::AssertionFailure() << found << " is not " << expected;
 }
 
 image::Image marked_pair()
@@ -38,7 +39,8 @@ image::Image marked_pair()
       const float light = std::abs(x - patch) < 6 && std::abs(y - 16) < 6 ? 0.9f : 0.2f;
       return float4(light, 0.5f * light, 0.8f * light, 1.0f);
     };
-    return image::View{painted(size, paint), {{image::pass::depth, {Pixels::adopt(size, std::vector(64 * 32, depth))}}}};
+    return image::View{painted(size, paint),
+                       {{image::pass::depth, {Pixels::adopt(size, std::vector(64 * 32, depth))}}}};
   };
   return {{size}, image::PerEye<image::View>{view(12, 1.0f), view(52, 2.0f)}};
 }

@@ -13,8 +13,8 @@ Pixels painted(int2 size, const std::function<float4(int x, int y)> &paint);
 float4 pixel(const Pixels &pixels, int x, int y);
 testing::AssertionResult is_near(const float4 &found, const float4 &expected, float tolerance = 1e-5f);
 
-/// 64x32, with a bright patch on the left of the left eye and on the right of the right eye. The depth is 1 in the
-/// left eye and 2 in the right.
+/// 64x32, with a bright patch on the left of the left eye and on the right of the right eye. The depth is 1
+/// in the left eye and 2 in the right.
 image::Image marked_pair();
 
 /// A compositor and a graph whose node "in" gives a picture.

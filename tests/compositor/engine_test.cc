@@ -15,7 +15,8 @@ bool same(const Pixels &a, const Pixels &b)
 
 void write(const Path &pattern, int frame, float light, int2 size = {8, 4})
 {
-  const image::Image picture({size}, image::View{painted(size, [&](int, int) { return float4(light, light, light, 1); })});
+  const image::Image picture(
+      {size}, image::View{painted(size, [&](int, int) { return float4(light, light, light, 1); })});
   image::Delivery delivery({pattern}, {}, {.format = picture.format, .frames = {frame}});
   delivery.write(frame, picture);
   delivery.finish();
@@ -70,9 +71,11 @@ TEST(Engine, AnyBudgetAndAnyHistoryOfTweaksGiveTheSamePixels)
     Bench edited(marked_pair(), budget);
     edited.add(chain);
     for (int tweak = 0; tweak < 4; tweak++) {
-      edited.set(fmt::format("{}={}", *rc::gen::element("a.stops", "soft.sigma", "b.hue", "c.factor", "d.right_eye.stops"),
-                             *rc::gen::element(0.0, 0.5, 1.0)));
-      edited.run(*rc::gen::element("b", "d"), 1, *rc::gen::element(dna::EyeChoice::Left, dna::EyeChoice::Both));
+      edited.set(fmt::format(
+          "{}={}", *rc::gen::element("a.stops", "soft.sigma", "b.hue", "c.factor", "d.right_eye.stops"),
+          *rc::gen::element(0.0, 0.5, 1.0)));
+      edited.run(*rc::gen::element("b", "d"), 1,
+                 *rc::gen::element(dna::EyeChoice::Left, dna::EyeChoice::Both));
       RC_ASSERT(edited.compositor.memory_used() <= budget);
     }
     Bench fresh;
@@ -90,7 +93,8 @@ TEST(Engine, OneEyeAloneKnowsWhichItIsAndStillReadsTheOther)
   const image::Image left = bench.run("swap", 1, dna::EyeChoice::Left);
   EXPECT_EQ(left.eyes(), image::Eyes::Left);
   EXPECT_TRUE(same(left.eye(Eye::Left).color, marked_pair().eye(Eye::Right).color));
-  EXPECT_EQ(bench.compositor.outline(bench.shot, {}, "swap", dna::EyeChoice::Left).rendered, (image::PerEye<bool>{false, true}));
+  EXPECT_EQ(bench.compositor.outline(bench.shot, {}, "swap", dna::EyeChoice::Left).rendered,
+            (image::PerEye<bool>{false, true}));
 }
 
 TEST(Engine, ParametersAreKeyframedAndSplitPerEye)
@@ -114,11 +118,13 @@ TEST(Engine, AMutedNodePassesItsFirstInput)
 TEST(Engine, FaultsNameTheirNode)
 {
   Bench bench;
-  bench.add("'a': {'type': 'blur', 'inputs': {'image': 'b'}}, 'b': {'type': 'blur', 'inputs': {'image': 'a'}},"
-            "'lone': {'type': 'blur'}, 'typo': {'type': 'blur', 'inputs': {'image': 'lon'}},"
-            "'socket': {'type': 'blur', 'inputs': {'imag': 'in'}}, 'plate': {'type': 'image', 'path': 'gone.exr'},"
-            "'after': {'type': 'blur', 'inputs': {'image': 'plate'}}, 'normal': {'type': 'viewer', 'inputs': {'image': 'in.normal'}},"
-            "'huge': {'type': 'scale', 'factor': [1000, 1000], 'inputs': {'image': 'in'}}");
+  bench.add(
+      "'a': {'type': 'blur', 'inputs': {'image': 'b'}}, 'b': {'type': 'blur', 'inputs': {'image': 'a'}},"
+      "'lone': {'type': 'blur'}, 'typo': {'type': 'blur', 'inputs': {'image': 'lon'}},"
+      "'socket': {'type': 'blur', 'inputs': {'imag': 'in'}}, 'plate': {'type': 'image', 'path': 'gone.exr'},"
+      "'after': {'type': 'blur', 'inputs': {'image': 'plate'}}, 'normal': {'type': 'viewer', 'inputs': "
+      "{'image': 'in.normal'}},"
+      "'huge': {'type': 'scale', 'factor': [1000, 1000], 'inputs': {'image': 'in'}}");
   EXPECT_TRUE(fails_with([&] { bench.run("a"); }, {"node 'a'", "cycle: a -> b -> a"}));
   EXPECT_TRUE(fails_with([&] { bench.run("lone"); }, {"node 'lone'", "'image'"}));
   EXPECT_TRUE(fails_with([&] { bench.run("typo"); }, {"node 'typo'", "'lon'", "'lone'"}));
@@ -127,7 +133,8 @@ TEST(Engine, FaultsNameTheirNode)
   EXPECT_TRUE(fails_with([&] { bench.run("normal"); }, {"node 'in'", "no normal pass"}));
   EXPECT_TRUE(fails_with([&] { bench.run("huge"); }, {"node 'huge'", "64000x32000"}));
   const auto faults = bench.compositor.faults(bench.shot, 1);
-  EXPECT_EQ(std::ranges::to<Names>(std::views::keys(faults)), (Names{"a", "b", "huge", "lone", "plate", "socket", "typo"}));
+  EXPECT_EQ(std::ranges::to<Names>(std::views::keys(faults)),
+            (Names{"a", "b", "huge", "lone", "plate", "socket", "typo"}));
 }
 
 TEST(Engine, AChainOfDiamondsTakesLinearTimeAndALongerOneIsRefused)
@@ -150,14 +157,16 @@ TEST(Engine, PlatesFollowTheirFilesAndGiveTheFrames)
   write(pattern, 12, 2.0f);
   Bench bench;
   bench.add(fmt::format("'p': {{'type': 'image', 'path': '{}', 'frame_offset': 10}}", pattern));
-  EXPECT_EQ(bench.compositor.outline(bench.shot, {}, "p", dna::EyeChoice::Both).clip.frames, (std::vector{1, 2}));
+  EXPECT_EQ(bench.compositor.outline(bench.shot, {}, "p", dna::EyeChoice::Both).clip.frames,
+            (std::vector{1, 2}));
   EXPECT_EQ(*bench.color("p", 2).at(0, 0), 2.0f);
   EXPECT_TRUE(fails_with([&] { bench.run("p", 3); }, {"node 'p'", "p.0013.exr"}));
 
   write(pattern, 13, 3.0f);
   EXPECT_EQ(*bench.color("p", 3).at(0, 0), 3.0f);
   write(pattern, 13, 4.0f);
-  std::filesystem::last_write_time(folder / "p.0013.exr", std::filesystem::file_time_type::clock::now() + std::chrono::seconds(1));
+  std::filesystem::last_write_time(folder / "p.0013.exr",
+                                   std::filesystem::file_time_type::clock::now() + std::chrono::seconds(1));
   EXPECT_EQ(*bench.color("p", 3).at(0, 0), 4.0f);
   bench.set("p.hold=true");
   EXPECT_EQ(*bench.color("p", 50).at(0, 0), 4.0f);
@@ -169,7 +178,8 @@ TEST(Graph, LinksRefuseCyclesAndRemovalUnlinks)
   const std::string first = add_node(shot, "split");
   const std::string second = add_node(shot, "split");
   link(shot, {first, "right"}, {second, "image"});
-  EXPECT_EQ(resolve_link(shot.compositor, shot.compositor.nodes.at(second).inputs.at("image")), (Port{first, "right"}));
+  EXPECT_EQ(resolve_link(shot.compositor, shot.compositor.nodes.at(second).inputs.at("image")),
+            (Port{first, "right"}));
   EXPECT_TRUE(fails_with([&] { link(shot, {second, "left"}, {first, "image"}); }, {"cycle"}));
   EXPECT_TRUE(fails_with([&] { add_node(shot, "blurr"); }, {"'blur'"}));
   remove_nodes(shot, Names{first});

@@ -80,7 +80,8 @@ image::Pixels motorcycle_parallax()
   inflateInit2(&stream, -MAX_WBITS);
   EXPECT_EQ(inflate(&stream, Z_FINISH), Z_STREAM_END);
   inflateEnd(&stream);
-  std::memcpy(parallax.samples().data(), stream.next_out - parallax.samples().size_bytes(), parallax.samples().size_bytes());
+  std::memcpy(parallax.samples().data(), stream.next_out - parallax.samples().size_bytes(),
+              parallax.samples().size_bytes());
   for (float &disparity : parallax.samples()) {
     disparity = -disparity;
   }

@@ -75,7 +75,8 @@ Sample gather(const float *source, size_t row_length, int channels, const Taps<C
                                                   size_t(across.index[i]) * channels);
         sum += value * (down.weight[j] * across.weight[i]);
       }
-      if (Count == 4 && (i == 1 || i == 2) && (j == 1 || j == 2) && down.weight[j] * across.weight[i] != 0.0f) {
+      if (Count == 4 && (i == 1 || i == 2) && (j == 1 || j == 2) &&
+          down.weight[j] * across.weight[i] != 0.0f) {
         least = value < least ? value : least;
         most = value > most ? value : most;
       }
@@ -141,7 +142,8 @@ Pixels transform(const Pixels &source, const float3x3 &to_source, int2 size, Fil
   if (filter == Filter::Nearest) {
     return resample<1>(source, to_source, size, edge);
   }
-  const float2 step(std::hypot(to_source[0][0], to_source[1][0]), std::hypot(to_source[0][1], to_source[1][1]));
+  const float2 step(std::hypot(to_source[0][0], to_source[1][0]),
+                    std::hypot(to_source[0][1], to_source[1][1]));
   Pixels filtered = source;
   float3x3 to_filtered = to_source;
   if (std::max(step.x, step.y) > 1.25f) {

@@ -37,10 +37,12 @@ std::optional<float3> spot(const Pixels &color, float2 center, int radius)
 std::vector<ColorSample> color_samples(const Pair &pair, const Correspondence &correspondence)
 {
   const Pixels &parallax = correspondence.parallax.left;
-  const auto known = std::ranges::count_if(parallax.samples(), [](float value) { return !std::isnan(value); });
+  const auto known =
+      std::ranges::count_if(parallax.samples(), [](float value) { return !std::isnan(value); });
   const bool matched = size_t(known) > std::max<size_t>(parallax.sample_count() / 50, 20);
   const float3x3 to_right =
-      matched ? correction(correspondence.misalignment.value_or(Misalignment()), correspondence.size) : float3x3();
+      matched ? correction(correspondence.misalignment.value_or(Misalignment()), correspondence.size)
+              : float3x3();
   const int radius = std::min(correspondence.cell, 2);
 
   std::vector<ColorSample> samples;

@@ -60,7 +60,8 @@ float total(Quad quad)
   return (quad[0] + quad[1]) + (quad[2] + quad[3]);
 }
 
-/// Clears what lies past the patch in the vector at column `x`. Buffers may be read a little beyond their end.
+/// Clears what lies past the patch in the vector at column `x`. Buffers may be read a little beyond their
+/// end.
 Quad inside(Quad quad, int x)
 {
   return Quad{0.0f, 1.0f, 2.0f, 3.0f} < float(Patch::side - x) ? quad : Quad{};

@@ -72,7 +72,8 @@ private:
 
 } // namespace
 
-NewView::NewView(const Pixels &disparity, float travel) : columns_(disparity.size(), 1), holes_(disparity.size(), 1)
+NewView::NewView(const Pixels &disparity, float travel)
+    : columns_(disparity.size(), 1), holes_(disparity.size(), 1)
 {
   const int width = disparity.size().x;
   parallel_for(disparity.size().y, [&](int y) {

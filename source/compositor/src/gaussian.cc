@@ -1,6 +1,6 @@
-// A wide blur shrinks the picture with a cubic B-spline, blurs it by what is left, and enlarges it the same way.
-// The work per pixel is then constant and, unlike with running sums or recursive filters, no weight is negative and
-// no rounding error lingers behind a bright pixel.
+// A wide blur shrinks the picture with a cubic B-spline, blurs it by what is left, and enlarges it the same
+// way. The work per pixel is then constant and, unlike with running sums or recursive filters, no weight is
+// negative and no rounding error lingers behind a bright pixel.
 
 #include "gaussian.hh"
 
@@ -21,7 +21,8 @@ struct Stage {
   std::vector<Run> runs;
 
   /// Pixel i of `count` lies at `start + i * step` among the `inputs`, whose ends are extended.
-  template<typename Kernel> Stage(int count, int inputs, double start, double step, double reach, const Kernel &kernel)
+  template<typename Kernel>
+  Stage(int count, int inputs, double start, double step, double reach, const Kernel &kernel)
   {
     for (int i = 0; i < count; i++) {
       const double center = start + i * step;
@@ -34,7 +35,8 @@ struct Stage {
       }
       const double total = std::reduce(sums.begin(), sums.end());
       runs.push_back({first, std::vector<float>(sums.size())});
-      std::ranges::transform(sums, runs.back().weights.begin(), [&](double sum) { return float(sum / total); });
+      std::ranges::transform(sums, runs.back().weights.begin(),
+                             [&](double sum) { return float(sum / total); });
     }
   }
 };
@@ -64,15 +66,16 @@ struct Axis {
     }
     // Two cells beyond each end, the small picture has nothing but the outermost pixel.
     const int cells = (count + factor - 1) / factor + 5;
-    shrink.emplace(cells, count, -2.0 * factor, factor, 2.0 * factor - 0.5, [&](double x) { return b_spline(x / factor); });
+    shrink.emplace(cells, count, -2.0 * factor, factor, 2.0 * factor - 0.5,
+                   [&](double x) { return b_spline(x / factor); });
     blur.emplace(cells, cells, 0.0, 1.0, reach, bell);
     enlarge.emplace(count, cells, 2.0, 1.0 / factor, 1.999, b_spline);
   }
 };
 
 /// The weighted sum of rows that lie `length` floats apart.
-[[gnu::target_clones("arch=x86-64-v3", "default")]] void sum_rows(float *target, const float *rows, size_t length,
-                                                                  std::span<const float> weights)
+[[gnu::target_clones("arch=x86-64-v3", "default")]] void
+sum_rows(float *target, const float *rows, size_t length, std::span<const float> weights)
 {
   using Lanes = float __attribute__((vector_size(32), aligned(4), may_alias));
   constexpr size_t block = 32;
@@ -136,7 +139,8 @@ Pixels along_rows(const Pixels &source, const std::optional<Stage> &stage)
   Pixels result(int2(int(stage->runs.size()), source.size().y), source.channels());
   parallel_for(result.size().y, [&](int y) {
     if (source.channels() == 4) {
-      sum_columns(reinterpret_cast<float4 *>(result.row(y)), reinterpret_cast<const float4 *>(source.row(y)), *stage);
+      sum_columns(reinterpret_cast<float4 *>(result.row(y)), reinterpret_cast<const float4 *>(source.row(y)),
+                  *stage);
     }
     else {
       sum_columns(result.row(y), source.row(y), *stage);

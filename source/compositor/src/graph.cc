@@ -72,7 +72,8 @@ std::vector<std::string> active_nodes(const dna::NodeTree &tree, std::string_vie
 std::string add_node(dna::Shot &shot, std::string_view type, float2 position)
 {
   register_nodes();
-  return shot.compositor.nodes.add(type, {.parameters = rna::Box(*node_type(type).parameters), .position = position});
+  return shot.compositor.nodes.add(
+      type, {.parameters = rna::Box(*node_type(type).parameters), .position = position});
 }
 
 void remove_nodes(dna::Shot &shot, std::span<const std::string> names)
@@ -101,7 +102,8 @@ void link(dna::Shot &shot, const Port &output, const Port &input)
   if (depends_on(tree, output.node, input.node)) {
     throw NodeError(input.node, fmt::format("a link from '{}' would close a cycle", output.node));
   }
-  tree.nodes.edit(input.node).inputs[input.socket] = is_first ? output.node : output.node + "." + output.socket;
+  tree.nodes.edit(input.node).inputs[input.socket] =
+      is_first ? output.node : output.node + "." + output.socket;
 }
 
 void unlink(dna::Shot &shot, const Port &input)
@@ -126,19 +128,22 @@ std::string copy_nodes(const dna::Shot &shot, std::span<const std::string> names
       owner = path.starts_with(path_of(name)) && name.size() > owner.size() ? name : owner;
     }
     for (const rna::Key &key : owner.empty() ? rna::Curve() : *curve) {
-      keys.push(rna::Json::Array{owner, path.substr(path_of(owner).size()), key.frame, rna::to_json(key.value),
-                                 int(key.interpolation)});
+      keys.push(rna::Json::Array{owner, path.substr(path_of(owner).size()), key.frame,
+                                 rna::to_json(key.value), int(key.interpolation)});
     }
   }
   const dna::NodeTree &tree = copied.compositor;
-  return rna::Json(rna::Json::Object{{"format", clipboard_format}, {"graph", rna::to_json(rna::ref(tree), "/")}, {"keys", keys}})
+  return rna::Json(rna::Json::Object{{"format", clipboard_format},
+                                     {"graph", rna::to_json(rna::ref(tree), "/")},
+                                     {"keys", keys}})
       .dump();
 }
 
 std::vector<std::string> paste_nodes(dna::Shot &shot, std::string_view text, float2 offset)
 {
   register_nodes();
-  const rna::Json json = text.starts_with('{') && text.contains(clipboard_format) ? rna::Json::parse(text) : rna::Json();
+  const rna::Json json =
+      text.starts_with('{') && text.contains(clipboard_format) ? rna::Json::parse(text) : rna::Json();
   if (json["format"] != rna::Json(clipboard_format)) {
     throw Error("the clipboard holds no nodes");
   }
@@ -160,8 +165,9 @@ std::vector<std::string> paste_nodes(dna::Shot &shot, std::string_view text, flo
   }
   for (const rna::Json &key : json["keys"].array()) {
     const std::string path = path_of(renamed(key.at(0).text())) + key.at(1).text();
-    kernel::set_key(shot, path, {float(key.at(2).number()), rna::from_json(kernel::property(shot, path), key.at(3)),
-                                 rna::Interpolation(std::clamp(key.at(4).integer(), 0, 2))});
+    kernel::set_key(shot, path,
+                    {float(key.at(2).number()), rna::from_json(kernel::property(shot, path), key.at(3)),
+                     rna::Interpolation(std::clamp(key.at(4).integer(), 0, 2))});
   }
   return names;
 }

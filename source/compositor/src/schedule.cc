@@ -102,9 +102,10 @@ std::vector<View> Schedule::run(const Progress &progress)
   while (!waiting.empty()) {
     // Tasks use all threads themselves, but files decode partly on one, so a few run side by side.
     std::vector<const Task *> ready;
-    for (auto task = waiting.begin(); task != waiting.end() && int(ready.size()) < std::min(thread_count(), 4);) {
-      const bool can_start =
-          std::ranges::all_of((*task)->needs, [&](const Step *need) { return slots_.at(need).results.has_value(); });
+    for (auto task = waiting.begin();
+         task != waiting.end() && int(ready.size()) < std::min(thread_count(), 4);) {
+      const bool can_start = std::ranges::all_of(
+          (*task)->needs, [&](const Step *need) { return slots_.at(need).results.has_value(); });
       if (can_start) {
         ready.push_back(*task);
       }
@@ -189,7 +190,8 @@ View Schedule::run_shaders(const Task &task, const Progress &progress) const
             inputs.push_back(operand.fetch(scratch.data(), first, count));
           }
           const bool is_direct = task.steps[index] == &last && !last.is_value;
-          task.steps[index]->shader(is_direct ? reinterpret_cast<float4 *>(samples) : &scratch[index * stretch],
+          task.steps[index]->shader(is_direct ? reinterpret_cast<float4 *>(samples)
+                                              : &scratch[index * stretch],
                                     inputs.data(), count, first);
         }
         for (int x = 0; last.is_value && x < count; x++) {
@@ -201,7 +203,8 @@ View Schedule::run_shaders(const Task &task, const Progress &progress) const
 
   // Passes follow each shader's first picture.
   for (const Step *step = &last; step && !step->is_value;) {
-    const auto first = std::ranges::find_if(step->inputs, [](const Layer &input) { return input.step != nullptr; });
+    const auto first =
+        std::ranges::find_if(step->inputs, [](const Layer &input) { return input.step != nullptr; });
     step = first == step->inputs.end() ? nullptr : first->step;
     if (step && !std::ranges::contains(task.steps, step)) {
       result.passes = view_of(*first).passes;

@@ -16,6 +16,13 @@ bool sky_shows_parallax(const kernel::Snapshot &snapshot)
   return !snapshot.shot.world.image.empty() && !snapshot.shot.render.transparent_background;
 }
 
+/// A sharp mirror or clear glass, which shows things that a survey does not reach.
+bool shows_beyond(const tracer::Material &material)
+{
+  return material.surface == tracer::SurfaceType::Principled && !material.metallic_roughness_texture &&
+         material.roughness < 0.1f && std::max(material.metallic, material.transmission) > 0.5f;
+}
+
 int rig_of(const kernel::Snapshot &snapshot, const Sighting &sighting)
 {
   return sighting.instance < 0 ? 0 : snapshot.scene->instances[sighting.instance].rig;
@@ -104,6 +111,7 @@ std::optional<optics::DepthBracket> measure_bracket(const kernel::Snapshot &snap
   const std::vector<Sighting> sightings = tracer.survey(camera, raster, eye);
   std::vector<float> depths;
   size_t sky = 0;
+  size_t mirrored = 0;
   for (int index = 0; index < int(sightings.size()); index++) {
     const int2 pixel(index % raster.size.x, index / raster.size.x);
     if (sightings[index].instance < 0) {
@@ -111,6 +119,8 @@ std::optional<optics::DepthBracket> measure_bracket(const kernel::Snapshot &snap
     }
     else if (rig_of(snapshot, sightings[index]) == 0) {
       depths.push_back(sightings[index].depth);
+      mirrored += shows_beyond(
+          snapshot.scene->materials[snapshot.scene->instances[sightings[index].instance].material]);
     }
   }
   const std::optional<optics::DepthBracket> surfaces = optics::depth_bracket(std::move(depths));
@@ -121,7 +131,8 @@ std::optional<optics::DepthBracket> measure_bracket(const kernel::Snapshot &snap
   if (limits.empty()) {
     return std::nullopt;
   }
-  if (sky > optics::stray_share * sightings.size() && (sky_shows_parallax(snapshot) || !surfaces)) {
+  if (mirrored + (sky_shows_parallax(snapshot) || !surfaces ? sky : 0) >
+      optics::stray_share * sightings.size()) {
     limits.push_back(infinity);
   }
   return optics::DepthBracket{std::ranges::min(limits), std::ranges::max(limits)};

@@ -6,8 +6,8 @@
 
 namespace horopter::vision {
 
-/// How the right eye's picture departs from one whose rows agree with the left's. The terms are small, and are
-/// measured from the middle of the picture in half widths, y down.
+/// How the right eye's picture departs from one whose rows agree with the left's. The terms are small, and
+/// are measured from the middle of the picture in half widths, y down.
 struct Misalignment {
   float offset = 0.0f;
   /// Radians, anticlockwise.

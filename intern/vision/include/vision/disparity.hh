@@ -19,7 +19,7 @@ struct Correspondence {
   bool looks_swapped = false;
 
   /// How far a value of `parallax` may be off, in pixels.
-  float error() const { return 0.3f + 0.15f * cell; }
+  float error() const { return 0.45f + 0.15f * cell; }
 };
 
 Correspondence correspond(const Pair &pair);

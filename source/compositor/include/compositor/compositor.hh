@@ -43,7 +43,8 @@ public:
 
   /// Throws for any of `frames` that cannot be made. With none, it takes the frames of its
   /// sequences and movies, or else the scene's.
-  Outline outline(const dna::Shot &shot, std::span<const int> frames, const std::string &node, dna::EyeChoice eyes);
+  Outline outline(const dna::Shot &shot, std::span<const int> frames, const std::string &node,
+                  dna::EyeChoice eyes);
 
   /// The cause by node, of all faults that show without computing pixels.
   std::map<std::string, std::string> faults(const dna::Shot &shot, int frame);

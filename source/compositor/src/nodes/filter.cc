@@ -28,7 +28,11 @@ struct Blur {
   friend void describe(rna::Builder<Blur> &type)
   {
     type.named("blur", "A Gaussian blur, which takes no longer when it is wide");
-    type.add("sigma", &Blur::sigma).in(Unit::Pixels).range(0, 10000).soft(0, 100).explain("The standard deviation; the blur reaches about three times as far");
+    type.add("sigma", &Blur::sigma)
+        .in(Unit::Pixels)
+        .range(0, 10000)
+        .soft(0, 100)
+        .explain("The standard deviation; the blur reaches about three times as far");
     type.add("stretch", &Blur::stretch).range(0, 10).soft(0, 2).explain("Multiplies it, across and up");
   }
 
@@ -49,11 +53,17 @@ struct Glare {
   {
     type.named("glare", "Spreads the brightest light, as a lens does");
     type.add("shape", &Glare::shape)
-        .one_of({{"bloom", "", "A round glow"}, {"streak", "", "A level line, as from an anamorphic lens"}, {"cross", "", "A level and an upright line"}})
+        .one_of({{"bloom", "", "A round glow"},
+                 {"streak", "", "A level line, as from an anamorphic lens"},
+                 {"cross", "", "A level and an upright line"}})
         .explain("How the light spreads");
     type.add("threshold", &Glare::threshold).at_least(0).soft(0, 10).explain("Only light above this spreads");
     type.add("strength", &Glare::strength).at_least(0).soft(0, 2).explain("How much of that light is added");
-    type.add("size", &Glare::size).in(Unit::Percent).range(0, 100).soft(0, 20).explain("The sigma of the widest glow, as a share of the width");
+    type.add("size", &Glare::size)
+        .in(Unit::Percent)
+        .range(0, 100)
+        .soft(0, 20)
+        .explain("The sigma of the widest glow, as a share of the width");
   }
 
   Layer build(Context &node) const
@@ -62,7 +72,8 @@ struct Glare {
     const Layer bright = node.shade(
         [level = threshold](const float4 &pixel) {
           const float most = max_component(xyz(pixel));
-          return most > level && most < infinity ? rgba(xyz(pixel) * (1.0f - level / most), 0.0f) : float4(0.0f);
+          return most > level && most < infinity ? rgba(xyz(pixel) * (1.0f - level / most), 0.0f)
+                                                 : float4(0.0f);
         },
         picture);
 
@@ -78,7 +89,8 @@ struct Glare {
     }
     Layer sum = node.output() == "image" ? picture : Layer(float4(0.0f));
     for (const float2 &sigma : sigmas) {
-      sum = node.shade([gain = strength / float(sigmas.size())](const float4 &base, const float4 &glow) { return base + glow * gain; },
+      sum = node.shade([gain = strength / float(sigmas.size())](
+                           const float4 &base, const float4 &glow) { return base + glow * gain; },
                        sum, blurred(node, bright, sigma));
     }
     return sum;
@@ -119,7 +131,9 @@ struct Denoise {
       const int2 size = inputs[0].color.size();
       const auto *first = reinterpret_cast<const float4 *>(inputs[0].color.samples().data());
       std::vector<float4> pixels(first, first + size_t(size.x) * size.y);
-      const auto guide = [&](size_t index) { return index < inputs.size() ? guide_of(inputs[index].color) : std::vector<float3>(); };
+      const auto guide = [&](size_t index) {
+        return index < inputs.size() ? guide_of(inputs[index].color) : std::vector<float3>();
+      };
       tracer::denoise(size, pixels, guide(1), guide(2), progress);
       return View{Pixels::adopt(size, std::move(pixels)), inputs[0].passes};
     });

@@ -18,7 +18,8 @@ struct SetAlpha {
   {
     type.named("set_alpha", "Cuts a picture out with a mask");
     type.add("mode", &SetAlpha::mode)
-        .one_of({{"apply", "", "Multiplies colour and alpha"}, {"replace", "", "Changes the alpha channel alone"}})
+        .one_of({{"apply", "", "Multiplies colour and alpha"},
+                 {"replace", "", "Changes the alpha channel alone"}})
         .explain("What is done with the mask");
     type.add("alpha", &SetAlpha::alpha).factor().explain("If that socket is not linked");
   }
@@ -47,12 +48,15 @@ struct Premultiply {
   Layer build(Context &node) const
   {
     return node.shade(
-        [*this](const float4 &pixel) { return rgba(inverse ? straight(pixel) : xyz(pixel) * pixel.w, pixel.w); },
+        [*this](const float4 &pixel) {
+          return rgba(inverse ? straight(pixel) : xyz(pixel) * pixel.w, pixel.w);
+        },
         node.input("image"));
   }
 };
 
-/// A colour difference keyer: what shows of the screen is in proportion to its own channel's lead over the others.
+/// A colour difference keyer: what shows of the screen is in proportion to its own channel's lead over the
+/// others.
 struct Keying {
   float3 key_color{0.0f, 1.0f, 0.0f};
   float balance = 0.5f;
@@ -62,17 +66,26 @@ struct Keying {
 
   static Sockets sockets()
   {
-    return {{color("image"), optional(value("garbage")), optional(value("core"))}, {color("image"), value("matte")}};
+    return {{color("image"), optional(value("garbage")), optional(value("core"))},
+            {color("image"), value("matte")}};
   }
 
   friend void describe(rna::Builder<Keying> &type)
   {
-    type.named("keying", "Removes a green or blue screen. The Garbage mask is always removed, and the Core mask always kept");
-    type.add("key_color", &Keying::key_color).color().explain("The colour of the screen, as it is in the picture");
-    type.add("balance", &Keying::balance).factor().explain("Between the two other channels, in the order red, green, blue");
+    type.named(
+        "keying",
+        "Removes a green or blue screen. The Garbage mask is always removed, and the Core mask always kept");
+    type.add("key_color", &Keying::key_color)
+        .color()
+        .explain("The colour of the screen, as it is in the picture");
+    type.add("balance", &Keying::balance)
+        .factor()
+        .explain("Between the two other channels, in the order red, green, blue");
     type.add("clip_black", &Keying::clip_black).factor().explain("A matte below this is fully transparent");
     type.add("clip_white", &Keying::clip_white).factor().explain("A matte above this is fully opaque");
-    type.add("despill", &Keying::despill).factor().explain("How much of the screen's light is taken off what is kept");
+    type.add("despill", &Keying::despill)
+        .factor()
+        .explain("How much of the screen's light is taken off what is kept");
   }
 
   int screen_channel() const
@@ -95,7 +108,8 @@ struct Keying {
     const Layer matte = node.shade(
         [*this](const float4 &pixel, const float4 &garbage, const float4 &core) {
           const float raw = 1.0f - lead(straight(pixel)) / lead(key_color);
-          const float clipped = std::clamp((raw - clip_black) / std::max(clip_white - clip_black, 1e-6f), 0.0f, 1.0f);
+          const float clipped =
+              std::clamp((raw - clip_black) / std::max(clip_white - clip_black, 1e-6f), 0.0f, 1.0f);
           return std::max(std::min(clipped, 1.0f - garbage.x), core.x);
         },
         picture, node.input_or("garbage", 0.0f), node.input_or("core", 0.0f));
@@ -108,7 +122,8 @@ struct Keying {
           const float screen = std::clamp(lead(color) / lead(key_color), 0.0f, 1.0f - kept.x);
           float3 front = (color - key_color * screen) * (kept.x / std::max(1.0f - screen, 1e-6f));
           front[screen_channel()] -= despill * std::max(lead(front), 0.0f);
-          return float4(std::max(front.x, 0.0f), std::max(front.y, 0.0f), std::max(front.z, 0.0f), kept.x) * pixel.w;
+          return float4(std::max(front.x, 0.0f), std::max(front.y, 0.0f), std::max(front.z, 0.0f), kept.x) *
+                 pixel.w;
         },
         picture, matte);
   }
@@ -128,12 +143,20 @@ struct Mask {
 
   template<typename Node> static void describe_shape(rna::Builder<Node> &type)
   {
-    type.add("center", &Mask::center).soft(0, 1).explain("As shares of the width and height, from the bottom left");
+    type.add("center", &Mask::center)
+        .soft(0, 1)
+        .explain("As shares of the width and height, from the bottom left");
     type.add("size", &Mask::size).at_least(0).soft(0, 1).explain("As shares of the width and height");
     type.add("rotation", &Mask::rotation).in(Unit::Degrees).soft(-180, 180).explain("Anticlockwise");
-    type.add("feather", &Mask::feather).in(Unit::Pixels).at_least(0).soft(0, 200).explain("The width of the soft edge");
+    type.add("feather", &Mask::feather)
+        .in(Unit::Pixels)
+        .at_least(0)
+        .soft(0, 200)
+        .explain("The width of the soft edge");
     type.add("invert", &Mask::invert).explain("Masks the outside of the shape");
-    type.add("combine", &Mask::combine).one_of({{"add"}, {"subtract"}, {"intersect"}}).explain("With the mask that is linked");
+    type.add("combine", &Mask::combine)
+        .one_of({{"add"}, {"subtract"}, {"intersect"}})
+        .explain("With the mask that is linked");
   }
 
   /// `outside` gives how many pixels a point lies outside a shape with the given half size.
@@ -158,7 +181,8 @@ struct Mask {
     }
     return node.shade(
         [how = combine](const float4 &a, const float4 &b) {
-          return how == Combine::Add ? std::max(a.x, b.x) : a.x * (how == Combine::Subtract ? 1.0f - b.x : b.x);
+          return how == Combine::Add ? std::max(a.x, b.x)
+                                     : a.x * (how == Combine::Subtract ? 1.0f - b.x : b.x);
         },
         other, shape);
   }
@@ -190,7 +214,8 @@ struct EllipseMask : Mask {
       // The implicit function over the length of its gradient.
       const float2 unit = point / half;
       const float radius = std::sqrt(unit.length2());
-      return radius > 0.0f ? (radius - 1.0f) * radius / std::sqrt((unit / half).length2()) : -std::min(half.x, half.y);
+      return radius > 0.0f ? (radius - 1.0f) * radius / std::sqrt((unit / half).length2())
+                           : -std::min(half.x, half.y);
     });
   }
 };

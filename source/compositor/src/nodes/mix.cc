@@ -28,7 +28,16 @@ struct Mix {
   {
     type.named("mix", "Blends two pictures");
     type.add("blend", &Mix::blend)
-        .one_of({{"mix"}, {"add"}, {"subtract"}, {"multiply"}, {"divide"}, {"screen"}, {"overlay"}, {"difference"}, {"darken"}, {"lighten"}})
+        .one_of({{"mix"},
+                 {"add"},
+                 {"subtract"},
+                 {"multiply"},
+                 {"divide"},
+                 {"screen"},
+                 {"overlay"},
+                 {"difference"},
+                 {"darken"},
+                 {"lighten"}})
         .explain("What is done with B. All but Mix keep the alpha of A");
     type.add("factor", &Mix::factor).factor().explain("0 gives A, and 1 the whole blend");
   }
@@ -55,9 +64,11 @@ struct Mix {
       case Blend::Divide:
         return each_channel([](float a, float b) { return divided(a, b); });
       case Blend::Screen:
-        return each_channel([](float a, float b) { return a > 1.0f && b > 1.0f ? std::max(a, b) : a + b - a * b; });
+        return each_channel(
+            [](float a, float b) { return a > 1.0f && b > 1.0f ? std::max(a, b) : a + b - a * b; });
       case Blend::Overlay:
-        return each_channel([](float a, float b) { return a < 0.5f ? 2.0f * a * b : 1.0f - 2.0f * (1.0f - a) * (1.0f - b); });
+        return each_channel(
+            [](float a, float b) { return a < 0.5f ? 2.0f * a * b : 1.0f - 2.0f * (1.0f - a) * (1.0f - b); });
       case Blend::Difference:
         return each_channel([](float a, float b) { return std::abs(a - b); });
       case Blend::Darken:
@@ -67,8 +78,9 @@ struct Mix {
       case Blend::Mix:
         break;
     }
-    return node.shade([](const float4 &a, const float4 &b, const float4 &t) { return a * (1.0f - t.x) + b * t.x; },
-                      first, second, amount);
+    return node.shade(
+        [](const float4 &a, const float4 &b, const float4 &t) { return a * (1.0f - t.x) + b * t.x; }, first,
+        second, amount);
   }
 };
 
@@ -88,8 +100,9 @@ struct AlphaOver {
 
   Layer build(Context &node) const
   {
-    return node.shade([](const float4 &back, const float4 &front, const float4 &t) { return over(front * t.x, back); },
-                      node.input("background"), node.input("foreground"), node.input_or("factor", factor));
+    return node.shade(
+        [](const float4 &back, const float4 &front, const float4 &t) { return over(front * t.x, back); },
+        node.input("background"), node.input("foreground"), node.input_or("factor", factor));
   }
 };
 
@@ -98,13 +111,16 @@ struct ZCombine {
 
   static Sockets sockets()
   {
-    return {{color("a"), optional(value("depth_a")), color("b"), optional(value("depth_b"))}, {color("image"), value("depth")}};
+    return {{color("a"), optional(value("depth_a")), color("b"), optional(value("depth_b"))},
+            {color("image"), value("depth")}};
   }
 
   friend void describe(rna::Builder<ZCombine> &type)
   {
-    type.named("z_combine", "Shows the nearer of two pictures. With no depth linked, it takes the picture's depth pass");
-    type.add("use_alpha", &ZCombine::use_alpha).explain("Lets the farther show through the nearer where that is transparent");
+    type.named("z_combine",
+               "Shows the nearer of two pictures. With no depth linked, it takes the picture's depth pass");
+    type.add("use_alpha", &ZCombine::use_alpha)
+        .explain("Lets the farther show through the nearer where that is transparent");
   }
 
   /// Outside a file's data window the depth is zero, and nothing is there.
@@ -119,8 +135,9 @@ struct ZCombine {
     const Layer second = node.input("b");
     const Layer first_depth = depth_of("depth_a", first);
     const Layer second_depth = depth_of("depth_b", second);
-    const Layer depth = node.shade([](const float4 &a, const float4 &b) { return std::min(distance(a), distance(b)); },
-                                   first_depth, second_depth);
+    const Layer depth =
+        node.shade([](const float4 &a, const float4 &b) { return std::min(distance(a), distance(b)); },
+                   first_depth, second_depth);
     if (node.output() == "depth") {
       return depth;
     }
@@ -137,7 +154,18 @@ struct ZCombine {
 };
 
 struct Math {
-  enum class Operation { Add, Subtract, Multiply, Divide, Power, Minimum, Maximum, LessThan, GreaterThan, Absolute };
+  enum class Operation {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Power,
+    Minimum,
+    Maximum,
+    LessThan,
+    GreaterThan,
+    Absolute
+  };
 
   Operation operation = Operation::Add;
   float a = 0.0f;
@@ -150,7 +178,16 @@ struct Math {
   {
     type.named("math", "Arithmetic on values, such as masks and depth");
     type.add("operation", &Math::operation)
-        .one_of({{"add"}, {"subtract"}, {"multiply"}, {"divide"}, {"power"}, {"minimum"}, {"maximum"}, {"less_than"}, {"greater_than"}, {"absolute", "", "Of A"}})
+        .one_of({{"add"},
+                 {"subtract"},
+                 {"multiply"},
+                 {"divide"},
+                 {"power"},
+                 {"minimum"},
+                 {"maximum"},
+                 {"less_than"},
+                 {"greater_than"},
+                 {"absolute", "", "Of A"}})
         .explain("What has no answer, such as a division by zero, gives 0");
     type.add("a", &Math::a).soft(-10, 10).explain("If that socket is not linked");
     type.add("b", &Math::b).soft(-10, 10).explain("If that socket is not linked");

@@ -22,7 +22,8 @@ template<typename Record> std::span<const Record> records_of(const View &view)
 
 Results measure_misalignment(Inputs eyes)
 {
-  const auto found = vision::fit_misalignment(vision::match_points({eyes[0].color, eyes[1].color}), eyes[0].color.size());
+  const auto found =
+      vision::fit_misalignment(vision::match_points({eyes[0].color, eyes[1].color}), eyes[0].color.size());
   return {to_view(found ? std::vector{*found} : std::vector<vision::Misalignment>())};
 }
 
@@ -39,20 +40,26 @@ struct AlignEyes {
   {
     type.named("align_eyes", "Finds and removes vertical offset, roll, scale and keystone between the eyes");
     type.add("move", &AlignEyes::move)
-        .one_of({{"right", "", "The left eye stays as it is"}, {"left", "", "The right eye stays as it is"}, {"both", "", "They meet half way"}})
+        .one_of({{"right", "", "The left eye stays as it is"},
+                 {"left", "", "The right eye stays as it is"},
+                 {"both", "", "They meet half way"}})
         .explain("The eye that is corrected");
     type.add("steadiness", &AlignEyes::steadiness)
         .in(Unit::Frames)
         .range(0, 24)
         .explain("How many frames before and after are measured too, so that the correction does not jitter");
-    type.add("edge", &AlignEyes::edge).one_of(edge_items()).explain("What fills the corners that are uncovered");
+    type.add("edge", &AlignEyes::edge)
+        .one_of(edge_items())
+        .explain("What fills the corners that are uncovered");
   }
 
   Layer build(Context &node) const
   {
     const Eye eye = node.eye();
     const Layer picture = node.pair("image")[eye];
-    const float share = move == Moved::Both ? 0.5f : (move == Moved::Right) == (eye == Eye::Right) ? 1.0f : 0.0f;
+    const float share = move == Moved::Both                             ? 0.5f
+                        : (move == Moved::Right) == (eye == Eye::Right) ? 1.0f
+                                                                        : 0.0f;
     if (share == 0.0f) {
       return picture;
     }
@@ -64,7 +71,8 @@ struct AlignEyes {
         distances.push_back(distance);
       }
     }
-    return node.compute(std::move(inputs), [distances, share = share * side(eye), edge = edge](Inputs views, const Progress &) {
+    return node.compute(std::move(inputs), [distances, share = share * side(eye),
+                                            edge = edge](Inputs views, const Progress &) {
       std::vector<vision::Neighbor> neighbors;
       for (size_t index = 0; index < distances.size(); index++) {
         for (const vision::Misalignment &found : records_of<vision::Misalignment>(views[index + 1])) {
@@ -76,7 +84,9 @@ struct AlignEyes {
         return views[0];
       }
       const int2 size = views[0].color.size();
-      return Move{vision::correction(vision::steady(neighbors), size, share), size, image::Filter::Bicubic, edge}.apply(views[0]);
+      return Move{vision::correction(vision::steady(neighbors), size, share), size, image::Filter::Bicubic,
+                  edge}
+          .apply(views[0]);
     });
   }
 };
@@ -89,8 +99,11 @@ struct MatchEyeColor {
 
   friend void describe(rna::Builder<MatchEyeColor> &type)
   {
-    type.named("match_eye_color", "Gives one eye the exposure, contrast and tint of the other", "Match Eye Colour");
-    type.add("reference", &MatchEyeColor::reference).one_of({{"left"}, {"right"}}).explain("The eye that stays as it is");
+    type.named("match_eye_color", "Gives one eye the exposure, contrast and tint of the other",
+               "Match Eye Colour");
+    type.add("reference", &MatchEyeColor::reference)
+        .one_of({{"left"}, {"right"}})
+        .explain("The eye that stays as it is");
     type.add("factor", &MatchEyeColor::factor).factor().explain("How much of the difference is removed");
   }
 

@@ -30,6 +30,13 @@ int run(const Arguments &arguments, const Progress &progress)
   if (arguments.has("--ease")) {
     options.easing = seconds_of(arguments.value("--ease"));
   }
+  for (const std::string &assignment : arguments.values("--set")) {
+    if (assignment.starts_with("camera.stereo.") && assignment.contains("_distance") &&
+        !assignment.contains("window")) {
+      warn("solving replaces {}. To choose the depth of the screen, use --hold; to keep a rig, use `save`",
+           assignment);
+    }
+  }
   render::Renderer renderer;
   dna::Shot shot = open_shot(arguments, renderer, progress);
   if (!options.frames.empty() && shot.scene.frame_start == shot.scene.frame_end) {

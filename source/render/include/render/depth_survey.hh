@@ -16,7 +16,8 @@ inline constexpr int survey_side = 480;
 optics::Raster survey_raster(optics::Raster raster, int longest_side = survey_side);
 
 /// What a camera object sees, or one of its eyes, of the objects that use its own rig. A sky counts if it is
-/// a picture, since a plain one shows no parallax. Nothing if the view is empty.
+/// a picture, since a plain one shows no parallax. A mirror or glass may show anything, so it counts as
+/// infinitely far too. Nothing if the view is empty.
 std::optional<optics::DepthBracket> measure_bracket(const kernel::Snapshot &snapshot, int camera_object,
                                                     tracer::Tracer &tracer,
                                                     std::optional<optics::Eye> eye = std::nullopt);
