@@ -21,7 +21,7 @@ std::optional<float3x3> worthwhile_correction(const std::optional<Misalignment> 
   if (!misalignment) {
     return std::nullopt;
   }
-  const float3x3 matrix = correction(*misalignment, size);
+  float3x3 matrix = correction(*misalignment, size);
   for (const float2 &corner : {float2(0.1f), float2(0.9f), float2(0.1f, 0.9f), float2(0.9f, 0.1f)}) {
     const float2 point = corner * float2(size);
     if (std::abs((point * matrix).y - point.y) > 0.5f) {

@@ -78,7 +78,7 @@ Layer Context::linked(std::string_view socket, Eye eye, int frame)
   if (link == node_.inputs.end()) {
     throw Error("nothing is linked to its input '{}'", socket);
   }
-  const Layer layer = plan_.output(resolve_link(plan_.shot().compositor, link->second), eye, frame);
+  Layer layer = plan_.output(resolve_link(plan_.shot().compositor, link->second), eye, frame);
   const SocketKind kind = find_socket(type_of(node_).inputs, socket).kind;
   if (kind == SocketKind::Any || layer.is_value == (kind == SocketKind::Value)) {
     return layer;

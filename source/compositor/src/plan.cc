@@ -39,7 +39,7 @@ Layer Plan::picture(const std::string &node, Eye eye)
 {
   const dna::Node &found = shot_.compositor.nodes.at(node);
   const std::vector<Socket> &outputs = type_of(found).outputs;
-  const Layer layer = output({node, outputs.empty() ? "" : outputs.front().name}, eye, frame_);
+  Layer layer = output({node, outputs.empty() ? "" : outputs.front().name}, eye, frame_);
   if (layer.step && !layer.is_value) {
     return layer;
   }

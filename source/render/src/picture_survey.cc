@@ -51,6 +51,7 @@ std::optional<float> vertical_parallax(const vision::Correspondence &found)
   }
   const float3x3 to_right = vision::correction(*found.misalignment, found.size);
   std::vector<float> offsets;
+  offsets.reserve(found.points.size());
   for (const vision::Match &match : found.points) {
     offsets.push_back(std::abs((float2(match.right.x, match.left.y) * to_right).y - match.left.y));
   }

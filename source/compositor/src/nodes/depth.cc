@@ -194,8 +194,8 @@ struct Disparity : DepthMapping {
 
   Layer build(Context &node) const
   {
-    const Layer map = node.is_linked("depth") ? disparity(node, node.input("depth"), node.first_eye("depth"))
-                                              : matched_disparity(node, node.pair("image"), node.eye());
+    Layer map = node.is_linked("depth") ? disparity(node, node.input("depth"), node.first_eye("depth"))
+                                        : matched_disparity(node, node.pair("image"), node.eye());
     if (node.output() == "disparity") {
       return map;
     }

@@ -105,7 +105,7 @@ struct Keying {
       throw Error("its key colour is grey, and a screen must have a colour");
     }
     const Layer picture = node.input("image");
-    const Layer matte = node.shade(
+    Layer matte = node.shade(
         [*this](const float4 &pixel, const float4 &garbage, const float4 &core) {
           const float raw = 1.0f - lead(straight(pixel)) / lead(key_color);
           const float clipped =
@@ -168,7 +168,7 @@ struct Mask {
     const float2 middle = float2(center.x, 1.0f - center.y) * float2(format.size);
     const float2 half = size * float2(format.size) * stretch * 0.5f;
     const float2 axis(std::cos(radians(rotation)), -std::sin(radians(rotation)));
-    const Layer shape = node.draw(format, [=, *this](float2 pixel) {
+    Layer shape = node.draw(format, [=, *this](float2 pixel) {
       const float2 offset = (pixel - middle) * stretch;
       const float2 local(std::abs(offset.dot(axis)), std::abs(axis.cross(offset)));
       const float distance = std::min(half.x, half.y) > 0.0f ? outside(local, half) : infinity;

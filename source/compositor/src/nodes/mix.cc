@@ -135,7 +135,7 @@ struct ZCombine {
     const Layer second = node.input("b");
     const Layer first_depth = depth_of("depth_a", first);
     const Layer second_depth = depth_of("depth_b", second);
-    const Layer depth =
+    Layer depth =
         node.shade([](const float4 &a, const float4 &b) { return std::min(distance(a), distance(b)); },
                    first_depth, second_depth);
     if (node.output() == "depth") {

@@ -56,7 +56,7 @@ struct AlignEyes {
   Layer build(Context &node) const
   {
     const Eye eye = node.eye();
-    const Layer picture = node.pair("image")[eye];
+    Layer picture = node.pair("image")[eye];
     const float share = move == Moved::Both                             ? 0.5f
                         : (move == Moved::Right) == (eye == Eye::Right) ? 1.0f
                                                                         : 0.0f;

@@ -65,7 +65,7 @@ struct SwapEyes {
 
   Layer build(Context &node) const
   {
-    const Layer swapped = node.pair("image")[other(node.eye())];
+    Layer swapped = node.pair("image")[other(node.eye())];
     if (!swapped.step) {
       return swapped;
     }
