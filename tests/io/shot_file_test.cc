@@ -119,6 +119,7 @@ TEST_F(Shots, ThatCannotBeReadWholeAreRefused)
            {start + R"("wrld": {}})", "'world'"},
            {start + R"("render": {"samples": -3}})", "from 1 to"},
            {start + R"("sources": {"a": {"path": "gone.glb"}}})", "gone.glb"},
+           {start + R"("sources": {"a": {"path": "gone.glb"}}})", "sources.a.path"},
            {start + R"("animation": {"world.strength": [{"frame": 1, "value": 2, "ease": 3}]}})", "'ease'"},
            {start + R"("animation": {"world.strenght": [{"frame": 1, "value": 2}]}})", "'world.strength'"}}) {
     EXPECT_TRUE(fails_with([&] { read_text(text); }, {"a 100% #1.hshot", cause}));

@@ -150,12 +150,27 @@ void note_orphans(dna::Shot &shot, const Json &entries)
   }
 }
 
+SceneFile read_source(const std::string &name, const dna::Source &source, const Progress &progress)
+{
+  try {
+    return read_scene(source.path, source.clip, progress);
+  }
+  catch (const Error &error) {
+    if (std::error_code ignored; std::filesystem::exists(source.path, ignored)) {
+      throw;
+    }
+    throw Error("{}. If the scene has moved, write its new place under sources.{}.path in the shot, which is "
+                "a text file",
+                error.what(), name);
+  }
+}
+
 void read_sources(ShotFile &file, const Progress &progress)
 {
   dna::Shot &shot = file.shot;
   for (int i = 0; i < shot.sources.size(); i++) {
     dna::Source source = shot.sources[i];
-    const SceneFile scene = read_scene(source.path, source.clip, progress.step(i, shot.sources.size()));
+    const SceneFile scene = read_source(shot.sources.name(i), source, progress.step(i, shot.sources.size()));
     dna::Source read = scene.source;
     read.renamed_objects = source.renamed_objects;
     read.renamed_materials = source.renamed_materials;
