@@ -234,6 +234,7 @@ TEST_F(App, ImportsADroppedSceneAsOneStepAndReportsABrokenOne)
 
   drop(write_triangle(folder_ / "a sail #1.gltf"));
   EXPECT_GT(shot().objects.size(), before);
+  EXPECT_EQ(context_->active_object(), "Sail");
   keys("Control_L+z");
   EXPECT_EQ(shot().objects.size(), before);
 }

@@ -182,7 +182,7 @@ void paint_wire(QPainter &painter, QPointF output, QPointF input, const QColor &
   const QPointF bend(std::max(std::abs(input.x() - output.x()) / 2, 30.0), 0);
   QPainterPath path(output);
   path.cubicTo(output + bend, input - bend, input);
-  painter.strokePath(path, QPen(color::gap, 4));
+  painter.strokePath(path, QPen(color::gap, 6));
   painter.strokePath(path, QPen(color, 2));
 }
 
@@ -191,7 +191,7 @@ void NodeLayout::paint(QPainter &painter, const NodeNames &selected, const NodeF
   for (const auto &[output, input] : wires) {
     const bool is_selected = selected.contains(output.port.node) || selected.contains(input.port.node);
     paint_wire(painter, output.position, input.position,
-               color_of(output.kind).darker(is_selected ? 100 : 135));
+               color_of(output.kind).darker(is_selected ? 100 : 120));
   }
   for (const NodeBox &box : boxes) {
     const auto fault = faults.find(box.name);

@@ -2,6 +2,21 @@
 
 namespace horopter::editors {
 
+namespace {
+
+std::vector<std::string> new_roots(const dna::Shot &before, const dna::Shot &after)
+{
+  std::vector<std::string> names;
+  for (const auto &[name, object] : after.objects) {
+    if (object.parent.empty() && !before.objects.contains(name)) {
+      names.push_back(name);
+    }
+  }
+  return names;
+}
+
+} // namespace
+
 Context::Context()
 {
   ticker_.setTimerType(Qt::PreciseTimer);
@@ -79,6 +94,9 @@ void Context::edit_slowly(const std::string &label,
     return [=, this] {
       if (edits == edits_) {
         edit(label, [&](dna::Shot &shot) { shot = after; });
+        if (std::vector<std::string> added = new_roots(before, after); !added.empty()) {
+          select(std::move(added));
+        }
       }
       else if (loads == loads_) {
         edit_slowly(label, change);

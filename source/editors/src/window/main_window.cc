@@ -106,6 +106,13 @@ MainWindow::MainWindow(Context &context)
   add_help_menu(add_menu("Help"));
 
   context.observe(this, changed::shot, [this] { show_title(); });
+  context.observe(this, changed::file, [this] {
+    const dna::Shot &shot = context_.shot();
+    const bool has_only_a_camera = shot.objects.size() <= 1;
+    if (has_only_a_camera && !shot.compositor.nodes.empty()) {
+      workspaces_.reveal(Dock::Nodes);
+    }
+  });
 }
 
 // The editors go first, since they use the members.

@@ -64,6 +64,11 @@ StatusArea::StatusArea(QMainWindow &window, Context &context)
           show_message(severity, message);
         });
       });
+  context.observe(this, changed::file, [this] {
+    if (severity_ == Severity::Error && age_.elapsed() > 1000) {
+      dismiss_->trigger();
+    }
+  });
   context.observe(this, changed::jobs, [this] { show_job(); });
 }
 
