@@ -90,7 +90,7 @@ HOROPTER_WIDE_VECTORS void filter_down(const float *rows, int length, const Taps
 
 template<typename T> Buffer<T> resize_buffer(const Buffer<T> &source, int2 size)
 {
-  const Buffer<T> in = source.moved_by(-source.window().origin);
+  Buffer<T> in = source.moved_by(-source.window().origin);
   if (in.size() == size) {
     return in;
   }

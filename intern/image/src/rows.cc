@@ -44,7 +44,8 @@ HOROPTER_WIDE_VECTORS void quantize(const float *rgba, int count, bool curve, fl
     const float high = ((0.0617343075f * t - 0.294247637f) * t + 0.621002284f) * t - 0.825280017f;
     const float power = ((high * t + 1.35457265f) * t + 0.141958263f) * t - 0.0597390114f;
     const float encoded = value <= toe_end ? value * toe_slope : power;
-    codes[index] = int32_t((curve & ((index & 3) != 3) ? encoded : value) * scale + 0.5f);
+    const float raised = (curve & ((index & 3) != 3) ? encoded : value) * scale + 0.5f;
+    codes[index] = int32_t(raised);
   }
 }
 

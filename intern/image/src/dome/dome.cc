@@ -99,7 +99,7 @@ private:
   /// Its intensity is, for now, the area of the dome that a cell there covers.
   WarpMesh::Node node_at(float2 position) const
   {
-    const WarpMesh::Node dropped{position, float2(0.0f), -1.0f};
+    WarpMesh::Node dropped{position, float2(0.0f), -1.0f};
     const std::optional<float2> source = source_at(position);
     // Nodes just past the rim stay, so that the cells across it do.
     if (!source || (*source - float2(0.5f)).length() > 0.52f) {

@@ -43,7 +43,8 @@ std::optional<Encoding> usual_encoding(const AVFrame &frame)
 
 [[gnu::always_inline]] inline uint8_t to_code(float value)
 {
-  return uint8_t(std::clamp(int(value + 0.5f), 0, 255));
+  const float raised = value + 0.5f;
+  return uint8_t(std::clamp(int(raised), 0, 255));
 }
 
 uint8_t *row_of(const AVFrame &frame, int plane, int y)
@@ -88,7 +89,7 @@ HOROPTER_WIDE_VECTORS void row_from_rgb(const uint8_t *rgb, int width, const Enc
                                         uint8_t *__restrict luma, float *__restrict blue,
                                         float *__restrict red)
 {
-  const Encoding e = encoding;
+  const Encoding &e = encoding;
   for (int x = 0; x < width; x++) {
     const float r = rgb[3 * x], g = rgb[3 * x + 1], b = rgb[3 * x + 2];
     const float grey = e.weights.x * r + e.weights.y * g + e.weights.z * b;

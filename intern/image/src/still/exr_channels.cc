@@ -155,7 +155,7 @@ void add_passes(const Layers &layers, const std::string &family, ExrView &view)
     std::string known = pass_name(name, family);
     // Those who use a known pass count on its channels.
     if (usual_channel_count(known) != 0 && usual_channel_count(known) != layer.size()) {
-      known = known == name ? name + "s" : name;
+      known = fmt::format("{}{}", name, known == name ? "s" : "");
     }
     if (!layer.empty()) {
       view.passes.try_emplace(view.passes.contains(known) ? name : known, layer);

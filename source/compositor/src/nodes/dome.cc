@@ -73,7 +73,7 @@ struct Reproject {
 
   Layer build(Context &node) const
   {
-    const Layer picture = node.input("image");
+    Layer picture = node.input("image");
     if (to == dna::PictureLens()) {
       return picture;
     }
@@ -103,7 +103,7 @@ struct Warp {
 
   Layer build(Context &node) const
   {
-    const Layer picture = node.input("image");
+    Layer picture = node.input("image");
     if (mesh.empty()) {
       return picture;
     }
