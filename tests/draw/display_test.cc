@@ -244,6 +244,7 @@ TEST_F(Display, TheViewportTintsWhatIsOutOfBudgetAndReadsItsDepth)
   EXPECT_EQ(color_at(window, {48, 30}), int3(255));
   EXPECT_EQ(color_at(window, {72, 30}), int3(255));
   EXPECT_GT(color_at(window, {96, 30}).z, 2 * color_at(window, {96, 30}).x);
+  EXPECT_EQ(color_at(window, {60, 5}), int3(0)) << "the sky is not judged";
   EXPECT_NEAR(*viewport_.read_depth().eye(Eye::Right).at(72, 30), 19.0f, 0.02f);
 }
 

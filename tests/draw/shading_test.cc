@@ -107,6 +107,15 @@ TEST_F(Shading, AGlowingMeshLightsItsSurroundingsAsInTheTracer)
   }
 }
 
+TEST_F(Shading, TheSkyHardlyLightsAClosedRoom)
+{
+  tracer::Scene scene = wall(matte(float3(1.0f)));
+  scene.world.color = float3(1.0f);
+  EXPECT_NEAR(middle(scene).x, 1.0f, 0.01f);
+  add(scene, square_mesh(), matte(float3(1.0f)), {0.0f, 0.0f, 1.0f}, float3(100.0f));
+  EXPECT_LT(middle(scene).x, 0.05f);
+}
+
 TEST_F(Shading, AFloorLightsWhatFacesItInsteadOfTheWorldBelow)
 {
   tracer::Scene scene = wall(matte({0.6f, 0.2f, 0.1f}), 100.0f);

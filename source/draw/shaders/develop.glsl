@@ -90,13 +90,20 @@ uniform vec2 budget;
 // The parallax of the window's corners, in the order of `mask`.
 uniform vec4 window;
 uniform float edge_band;
+uniform float stripe_width;
+// The measure from which on nothing is judged: the sky, unless the budget covers it.
+uniform float exempt_from;
 
 vec3 warned(vec3 color, vec2 place, vec2 in_frame, vec2 hidden)
 {
   float value = clamp(textureLod(measure, place, 0.0).r, -sky_depth, sky_depth);
   float parallax = parallax_terms.x + parallax_terms.y / max(value, 1e-9) + parallax_terms.z * value;
-  vec3 grey = vec3(0.45 + 0.55 * dot(color, vec3(0.3, 0.5, 0.2)));
-  color = parallax < budget.x ? grey * vec3(1.0, 0.2, 0.15) : parallax > budget.y + 1e-6 ? grey * vec3(0.2, 0.45, 1.0) : color;
+  // Coloured glasses change the hues, so the stripes also slant one way in front and the other way behind.
+  vec2 at = gl_FragCoord.xy / stripe_width;
+  float stripe = fract(0.25 * (at.x + (parallax < budget.x ? at.y : -at.y))) < 0.25 ? 0.55 : 1.0;
+  vec3 grey = vec3(0.45 + 0.55 * dot(color, vec3(0.3, 0.5, 0.2))) * stripe;
+  bool too_far = parallax > budget.y + 1e-6 && value < exempt_from;
+  color = parallax < budget.x ? grey * vec3(1.0, 0.2, 0.15) : too_far ? grey * vec3(0.2, 0.45, 1.0) : color;
   // What an edge of the window cuts must not stand in front of that edge.
   vec2 from_edges = vec2(in_frame.x, frame.z - in_frame.x) - max(hidden, 0.0);
   vec2 edges = mix(window.xz, window.yw, in_frame.y / frame.w) - 0.001;

@@ -53,6 +53,8 @@ void bind_marks(gpu::Pass &pass, const gpu::Program &program, const Development 
     program.set("parallax_terms", warnings->parallax_terms);
     program.set("budget", float2(warnings->budget.in_front, warnings->budget.behind));
     program.set("window", warnings->window.value_or(float4(0.0f)));
+    program.set("stripe_width", 3.0f * job.scale);
+    program.set("exempt_from", warnings->judges_sky ? 1e31f : 1e29f);
     program.set("edge_band", warnings->window ? 6.0f * job.scale : 0.0f);
   }
   if (job.selection != nullptr) {

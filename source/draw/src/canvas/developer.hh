@@ -21,6 +21,7 @@ struct Warnings {
   optics::DepthBudget budget;
   /// The parallax of the window's corners in the same unit: left at the top and bottom, then right.
   std::optional<float4> window;
+  bool judges_sky = false;
 };
 
 /// One eye's picture, and all that happens to it on the way to its canvas.

@@ -94,6 +94,7 @@ Warnings warnings_of(const ViewportContent &content, const gpu::Texture &depth)
   Warnings warnings{&depth,
                     {per_diopter * optics::inverse_convergence(camera.stereo), -per_diopter, 0.0f},
                     content.snapshot.shot.scene.screen.budget(camera.is_panoramic())};
+  warnings.judges_sky = content.snapshot.shot.scene.screen.covers_infinity;
   if (!camera.is_panoramic()) {
     const float2 left = mask_shares(content.snapshot, Eye::Left).left;
     const float2 right = mask_shares(content.snapshot, Eye::Right).right;

@@ -43,6 +43,47 @@ Bounds steadied(const Bounds &bounds)
   return grown;
 }
 
+/// Judged by boxes: those of a mesh's clusters where the ray starts inside the mesh's own.
+bool is_blocked(const StoredScene &scene, const Imath::Line3f &ray)
+{
+  const auto meets = [&](const Bounds &box) {
+    return !box.intersects(ray.pos) && Imath::intersects(box, ray);
+  };
+  for (size_t index = 0; index < scene.items().size(); index++) {
+    const StoredScene::Item &item = scene.items()[index];
+    const tracer::Instance &instance = scene.scene().instances[index];
+    if (opacity_of(scene.scene().materials[instance.material]) != Opacity::Opaque) {
+      continue;
+    }
+    const auto meets_cluster = [&](const Bounds &cluster) {
+      return meets(Imath::affineTransform(cluster, tracer::middle(instance.poses)));
+    };
+    if (item.bounds.intersects(ray.pos) ? std::ranges::any_of(item.mesh->clusters, meets_cluster)
+                                        : meets(item.bounds)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Indoors the sky gives little light. This is 1 wherever a fair part of it shows above the camera.
+float openness(const StoredScene &scene, const float3 &camera)
+{
+  constexpr int rays = 256;
+  constexpr float darkest = 0.04f;
+  constexpr float per_open_ray = 10.0f / rays;
+  float open = darkest;
+  for (int index = 0; index < rays && open < 1.0f; index++) {
+    const float aside = std::sqrt((index + 0.5f) / rays);
+    const float turn = 2.39996f * index;
+    Imath::Line3f ray;
+    ray.pos = camera;
+    ray.dir = {aside * std::cos(turn), aside * std::sin(turn), std::sqrt(1.0f - square(aside))};
+    open += is_blocked(scene, ray) ? 0.0f : per_open_ray;
+  }
+  return std::min(open, 1.0f);
+}
+
 /// Adds the view of the whole scene and, if it would be much finer, one of the sphere about `subject`.
 void aim_sun_maps(Sun &sun, const Bounds &scene, const float3 &subject, float radius, int side,
                   MapViews &views)
@@ -116,6 +157,12 @@ void Lighting::update(StoredScene &scene, Shaders &shaders, const tracer::Placed
   block.sky_harmonics = sky_harmonics;
   block.sky = {std::cos(radians(world.rotation)), std::sin(radians(world.rotation)), world.strength,
                float(sky_.light.reflections.size())};
+
+  const float open = openness(scene, row(tracer::middle(camera.poses), 3));
+  block.sky.z *= open;
+  for (float4 &harmonic : block.sky_harmonics) {
+    harmonic *= open;
+  }
 
   MapViews sun_views;
   MapViews lamp_views;
