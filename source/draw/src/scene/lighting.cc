@@ -3,6 +3,7 @@
 #include "scene/lights.hh"
 
 #include <Imath/ImathBoxAlgo.h>
+#include <Imath/ImathLineAlgo.h>
 
 #include <ranges>
 
@@ -43,23 +44,40 @@ Bounds steadied(const Bounds &bounds)
   return grown;
 }
 
-/// Judged by boxes: those of a mesh's clusters where the ray starts inside the mesh's own.
+bool meets(const StoredMesh &mesh, const Imath::Line3f &ray)
+{
+  const std::vector<float3> &positions = mesh.source->positions;
+  const auto meets_triangle = [&](const std::array<uint32_t, 3> &corners) {
+    float3 point(0.0f);
+    float3 weights(0.0f);
+    bool front = false;
+    return Imath::intersect(ray, positions[corners[0]], positions[corners[1]], positions[corners[2]], point,
+                            weights, front) &&
+           dot(point - ray.pos, ray.dir) > 0.0f;
+  };
+  for (size_t index = 0; index < mesh.clusters.size(); index++) {
+    const auto rest = std::span(mesh.source->triangles).subspan(index * mesh.cluster_size);
+    if (Imath::intersects(mesh.clusters[index], ray) &&
+        std::ranges::any_of(rest | std::views::take(mesh.cluster_size), meets_triangle)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool is_blocked(const StoredScene &scene, const Imath::Line3f &ray)
 {
-  const auto meets = [&](const Bounds &box) {
-    return !box.intersects(ray.pos) && Imath::intersects(box, ray);
-  };
   for (size_t index = 0; index < scene.items().size(); index++) {
-    const StoredScene::Item &item = scene.items()[index];
     const tracer::Instance &instance = scene.scene().instances[index];
-    if (opacity_of(scene.scene().materials[instance.material]) != Opacity::Opaque) {
+    if (!Imath::intersects(scene.items()[index].bounds, ray) ||
+        opacity_of(scene.scene().materials[instance.material]) != Opacity::Opaque) {
       continue;
     }
-    const auto meets_cluster = [&](const Bounds &cluster) {
-      return meets(Imath::affineTransform(cluster, tracer::middle(instance.poses)));
-    };
-    if (item.bounds.intersects(ray.pos) ? std::ranges::any_of(item.mesh->clusters, meets_cluster)
-                                        : meets(item.bounds)) {
+    const float4x4 to_object = tracer::middle(instance.poses).inverse();
+    Imath::Line3f local;
+    local.pos = transform_point(to_object, ray.pos);
+    local.dir = normalize(transform_direction(to_object, ray.dir));
+    if (meets(*scene.items()[index].mesh, local)) {
       return true;
     }
   }
