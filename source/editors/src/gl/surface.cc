@@ -118,6 +118,9 @@ void Surface::make_window(bool quad_buffer)
   container_->setAttribute(Qt::WA_TransparentForMouseEvents);
   container_->setFocusPolicy(Qt::NoFocus);
   layout()->addWidget(container_);
+  // Drawing may start before the layout has run.
+  container_->resize(size());
+  window_->resize(size());
 }
 
 void Surface::set_subject(Subject *subject)
