@@ -128,9 +128,10 @@ PathTracer::Shadowed PathTracer::light_by_lamp(const Vertex &vertex, float rays,
   }
   LightSample sample = stage_.lamps.sample(choice.lamp, vertex.receiver.position, xy(u), time_);
   sample.pdf *= choice.chance;
-  PerViewer<float> shares{};
-  for (int viewer = 0; viewer < vertex.viewer_count; viewer++) {
-    shares[viewer] = (1.0f - equiangular_share(vertex.viewers[viewer], choice.lamp)) / (rays * choice.chance);
+  PerViewer<float> shares;
+  shares.fill(1.0f / (rays * choice.chance));
+  for (int viewer = 0; viewer < vertex.viewer_count && vertex.viewers[0].fog; viewer++) {
+    shares[viewer] *= 1.0f - equiangular_share(vertex.viewers[viewer], choice.lamp);
   }
   return shadow(vertex, sample, shares, u.w);
 }
@@ -165,9 +166,7 @@ void PathTracer::light_directly(const Vertex &vertex, Visit &visited)
 
 float PathTracer::equiangular_share(const Viewer &viewer, int lamp) const
 {
-  if (!viewer.fog) {
-    return 0.0f;
-  }
+
   const float pdf = toward_lamp(stage_.lamps, *viewer.fog, lamp, time_).pdf(viewer.distance);
   return pdf > 0.0f ? mis_weight(pdf, viewer.fog->nominal_density(viewer.distance, step_ == 0)) : 0.0f;
 }

@@ -16,6 +16,8 @@ public:
     bsdf_ = Bsdf(surface, -ray_direction);
     in_volume_ = false;
     fog = nullptr;
+    albedo_ = bsdf_.albedo();
+    diffuse_share_ = bsdf_.diffuse_share();
   }
 
   /// `with_shafts` says that equiangular sampling serves this stretch of the ray too.
@@ -25,6 +27,8 @@ public:
     in_volume_ = true;
     fog = with_shafts ? &medium : nullptr;
     distance = collision;
+    albedo_ = float3(1.0f);
+    diffuse_share_ = phase_.diffuse_share();
   }
 
   Response evaluate(const float3 &direction) const
@@ -35,8 +39,8 @@ public:
   {
     return in_volume_ ? phase_.sample(u, u_lobe) : bsdf_.sample(u, u_lobe);
   }
-  float3 albedo() const { return in_volume_ ? float3(1.0f) : bsdf_.albedo(); }
-  float diffuse_share() const { return in_volume_ ? phase_.diffuse_share() : bsdf_.diffuse_share(); }
+  const float3 &albedo() const { return albedo_; }
+  float diffuse_share() const { return diffuse_share_; }
   bool is_sharp() const { return !in_volume_ && bsdf_.is_sharp(); }
 
   Medium *fog = nullptr;
@@ -45,6 +49,8 @@ public:
 private:
   Bsdf bsdf_;
   Phase phase_;
+  float3 albedo_;
+  float diffuse_share_;
   bool in_volume_;
 };
 

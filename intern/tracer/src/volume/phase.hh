@@ -33,7 +33,8 @@ public:
     total_ += scatter;
   }
 
-  Response evaluate(const float3 &direction) const
+  // Kept out of line, where they cost surfaces nothing.
+  [[gnu::noinline]] Response evaluate(const float3 &direction) const
   {
     const float cosine = std::min(dot(direction, forward_), 1.0f);
     if (count_ == 1) {
@@ -48,7 +49,7 @@ public:
     return {sum / total, average(sum) / average(total)};
   }
 
-  Bounce sample(float2 u, float u_lobe) const
+  [[gnu::noinline]] Bounce sample(float2 u, float u_lobe) const
   {
     if (count_ == 0) {
       return {};

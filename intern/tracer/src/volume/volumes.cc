@@ -138,6 +138,7 @@ void Volumes::update(const Scene &scene, const Surfaces &surfaces)
     add_instance(meshes_, id, prototypes_.get(instance.mesh, true), instance.poses, every_rig);
   }
   prototypes_.end_round();
+  is_empty_ = bodies_.empty() && !world_volume_;
   if (meshes_) {
     commit(meshes_);
   }

@@ -50,7 +50,7 @@ public:
   /// Sizes the world's volume to hold the scene and this point.
   void enclose(const float3 &camera);
 
-  bool is_empty() const { return bodies_.empty() && !world_; }
+  bool is_empty() const { return is_empty_; }
   bool scatters() const { return scatters_; }
 
   void find(const Ray &ray, float time, std::vector<Span> &spans, std::vector<Crossing> &scratch) const;
@@ -66,6 +66,7 @@ private:
   Prototypes prototypes_{RTC_SCENE_FLAG_ROBUST};
   EmbreeScene meshes_;
   std::vector<std::shared_ptr<const Majorants>> majorants_;
+  bool is_empty_ = true;
   bool scatters_ = false;
 
   const Volume *world_volume_ = nullptr;
