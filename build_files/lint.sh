@@ -1,18 +1,27 @@
 #!/usr/bin/env bash
-# clang-format and clang-tidy, on the files named or on all code. Any finding fails.
+# Lints the files named, or all code: clang-format and clang-tidy for C++, ruff and mypy for Python.
+# Any finding fails.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 if [ $# -eq 0 ]; then
-  mapfile -t files < <(git ls-files '*.cc' '*.hh')
+  mapfile -t files < <(git ls-files '*.cc' '*.hh' '*.py')
 else
   files=("$@")
 fi
-clang-format --dry-run --Werror "${files[@]}"
+
+# with PATTERN COMMAND... runs the command on the files that match, if there are any.
+with() {
+  printf '%s\n' "${files[@]}" | sed -En "/$1/p" | xargs --no-run-if-empty -d '\n' "${@:2}"
+}
+
+with '\.py$' ruff check --quiet --config build_files/ruff.toml
+with '\.py$' ruff format --check --quiet --config build_files/ruff.toml
+with '^release.*\.py$' mypy --no-error-summary --config-file build_files/mypy.ini
+with '\.(cc|hh)$' clang-format --dry-run --Werror
 
 # clang cannot read GCC's precompiled headers, so it makes its own. They save more than half of the time.
 cmake --preset lint --log-level=WARNING >/dev/null
-cmake --build build-lint --target all_precompiled >/dev/null
-printf '%s\n' "${files[@]}" | sed -n '/\.cc$/p' |
-  xargs --no-run-if-empty -d '\n' -n 1 -P "$(nproc)" clang-tidy -p build-lint --quiet
+cmake --build build-lint --target all_precompiled
+with '\.cc$' -n 1 -P "$(nproc)" clang-tidy -p build-lint --quiet
 echo "lint: ${#files[@]} files are clean"
