@@ -210,6 +210,7 @@ TEST(Lens, TheBlurCircleIsTheThinLens)
 TEST(Frames, OneBvhServesAllAndChangedMeshesReachBothEyes)
 {
   Scene scene = still_life(matte(white));
+  scene.instances[0].is_animated = true;
   Surfaces surfaces;
   Bvh bvh(surfaces);
   Tracer tracer;
@@ -228,9 +229,9 @@ TEST(Frames, OneBvhServesAllAndChangedMeshesReachBothEyes)
     const Pictures pair = tracer.render(job);
     EXPECT_NEAR(pair[0].depth[8 * 24 + 13], 4.3f - 0.1f * frame, 1e-4f);
     EXPECT_TRUE(pair[0].color == pair[1].color && pair[1].eye == optics::Eye::Right);
+    EXPECT_TRUE(pair[0].color == render(scene, job)[0].color) << "a frame depends on those before it";
   }
-  // Once for the first frame, and once on finding out what moves.
-  EXPECT_EQ(bvh.bakes(), 2);
+  EXPECT_EQ(bvh.bakes(), 1);
 }
 
 TEST(Noise, AdaptiveSamplingAndTheDenoiserKeepThePicture)

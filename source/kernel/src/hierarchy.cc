@@ -11,11 +11,14 @@ Inherited inherit(const dna::Shot &shot, int index, const Inherited &parent,
 {
   const std::string &name = shot.objects.name(index);
   const dna::Object &object = shot.objects[index];
-  Inherited own{.visible = parent.visible && object.visible, .rig = parent.rig};
+  const bool has_own_motion = moves(shot, name);
+  Inherited own{.visible = parent.visible && object.visible,
+                .rig = parent.rig,
+                .is_animated = parent.is_animated || has_own_motion};
   if (const std::optional<int> rig = shot.rigs.index_of(object.rig)) {
     own.rig = *rig + 1;
   }
-  const size_t steps = frames.size() > 1 && moves(shot, name) ? frames.size() : parent.poses.size();
+  const size_t steps = has_own_motion ? frames.size() : parent.poses.size();
   for (size_t step = 0; step < steps; step++) {
     own.poses.push_back(local_pose(shot, name, frames[steps > 1 ? step : frames.size() / 2]) *
                         parent.poses[std::min(step, parent.poses.size() - 1)]);

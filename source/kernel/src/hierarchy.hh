@@ -10,6 +10,7 @@ struct Inherited {
   bool visible = true;
   /// As tracer::Instance::rig.
   int rig = 0;
+  bool is_animated = false;
 };
 
 /// For each object, with a pose for each of `frames`, or just one if they are all the same.

@@ -79,7 +79,10 @@ private:
       }
     }
     bounds_.extendBy(Imath::affineTransform(part.bounds, tracer::middle(poses)));
-    scene.instances.push_back({part.mesh, material, std::move(poses), index, hierarchy_[index].rig});
+    const dna::Object &object = shot_.objects[index];
+    const bool is_animated = hierarchy_[index].is_animated || object.motion || !object.joints.empty();
+    scene.instances.push_back(
+        {part.mesh, material, std::move(poses), index, hierarchy_[index].rig, is_animated});
   }
 
   Deformation deformation_of(int index, const dna::Object &object) const

@@ -145,6 +145,9 @@ struct Instance {
   int object = -1;
   /// 0 is the camera's own rig, and n is PlacedCamera::rigs[n - 1].
   int rig = 0;
+  /// Whether it may have another pose or mesh on another frame. Changing one that says no rebuilds the whole
+  /// BVH.
+  bool is_animated = false;
 
   bool operator==(const Instance &) const = default;
 };

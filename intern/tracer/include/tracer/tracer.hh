@@ -11,7 +11,7 @@ namespace horopter::tracer {
 
 struct Settings {
   /// Paths started per pixel of each eye. A pixel that gets few of the other eye's starts more of its own.
-  int samples = 64;
+  int samples = 16;
   int seed = 0;
   /// 0 is direct light only.
   int max_bounces = 8;

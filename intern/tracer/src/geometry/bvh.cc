@@ -98,21 +98,6 @@ float just_past(const Ray &ray, const Hit &hit)
 
 } // namespace
 
-void Bvh::note_movers(const Scene &scene)
-{
-  if (previous_.size() != scene.instances.size()) {
-    previous_ = scene.instances;
-    has_moved_.assign(previous_.size(), false);
-  }
-  for (size_t index = 0; index < previous_.size(); index++) {
-    const Instance &now = scene.instances[index];
-    if (now.poses.size() > 1 || now.poses != previous_[index].poses || now.mesh != previous_[index].mesh) {
-      has_moved_[index] = true;
-      previous_[index] = now;
-    }
-  }
-}
-
 void Bvh::bake(std::vector<Baked> baked)
 {
   if (baked == baked_) {
@@ -137,7 +122,7 @@ void Bvh::bake(std::vector<Baked> baked)
 
 void Bvh::update(const Scene &scene)
 {
-  note_movers(scene);
+
   std::map<const Mesh *, size_t> copies;
   size_t copied_triangles = 0;
   for (const Instance &instance : scene.instances) {
@@ -156,7 +141,7 @@ void Bvh::update(const Scene &scene)
     const unsigned mask = 1U << std::clamp(instance.rig, 0, most_rigs - 1);
     const bool is_flat = determinant3(middle(instance.poses)) == 0.0f;
     const bool is_affordable = copied_triangles <= most_copied_triangles || copies[instance.mesh.get()] == 1;
-    if (is_flat || (!has_moved_[index] && is_affordable)) {
+    if (is_flat || (!instance.is_animated && instance.poses.size() == 1 && is_affordable)) {
       baked.push_back({index, instance.mesh, middle(instance.poses), mask, filtered});
       continue;
     }

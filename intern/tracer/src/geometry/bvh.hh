@@ -23,6 +23,7 @@ struct Probe {
 /// Finds surfaces along rays. What stands still is baked into one BVH in world space, which is the fastest to
 /// search and lasts while only other things move. The rest are instances, of which only the top level is
 /// rebuilt.
+/// The two round differently, so the choice never depends on earlier frames.
 class Bvh {
 public:
   explicit Bvh(const Surfaces &surfaces) : surfaces_(surfaces) {}
@@ -48,13 +49,11 @@ private:
     bool operator==(const Baked &) const = default;
   };
 
-  void note_movers(const Scene &scene);
   void bake(std::vector<Baked> baked);
   bool stops(const Hit &hit, float &u_opacity) const;
 
   const Surfaces &surfaces_;
-  std::vector<Instance> previous_;
-  std::vector<bool> has_moved_;
+
   std::vector<Baked> baked_;
   int bakes_ = 0;
   Prototypes prototypes_;
