@@ -196,6 +196,10 @@ TEST_F(Stereography, EachFaultPlantedInARealPlateIsFound)
   write_pair("lossy.jpg", left, left);
   write_pair("exact.png", left, left);
   EXPECT_EQ(kinds("exact_L.png lossy_R.jpg"), Kinds{"flat"});
+  // A few plain objects in front of a grid that has no parallax.
+  horopter("convert --frames 19-20 --size 1920x1080 -o room/%V.#.png",
+           {shared_file("data/plates/testRoom1_1080Stereo.mp4")});
+  EXPECT_FALSE(kinds("room/%V.#.png").contains("flat"));
   write_pair("planted.exr", left, cut(Eye::Right, 0.0f, 6.0f));
   EXPECT_NEAR(check("planted.exr")["frames"].at(0)["vertical_px"].number(), 6.0, 0.3);
   EXPECT_TRUE(kinds("planted.exr").contains("divergence"));

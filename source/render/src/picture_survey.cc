@@ -43,6 +43,23 @@ float contrast(const Pixels &color)
   return std::sqrt(range.y) - std::sqrt(range.x);
 }
 
+/// Whether the eyes differ in brightness by more than any encoding would, as at the sides of a plain object.
+bool differ_plainly(const Pixels &left, const Pixels &right)
+{
+  const auto light = [](const float *pixel) {
+    return std::clamp(luminance({pixel[0], pixel[1], pixel[2]}), 0.0f, 1.0f);
+  };
+  int64_t compared = 0;
+  int64_t different = 0;
+  for (int y = 0; y < left.size().y; y += 1 + left.size().y / 256) {
+    for (int x = 0; x < left.size().x; x++) {
+      compared++;
+      different += std::abs(light(left.at(x, y)) - light(right.at(x, y))) > 0.3f;
+    }
+  }
+  return different > compared / 3000;
+}
+
 /// What the fitted misalignment, which has none of the matches' noise, gives at nine in ten of them.
 std::optional<float> vertical_parallax(const vision::Correspondence &found)
 {
@@ -111,7 +128,8 @@ PictureSurvey survey_rows(const image::Image &picture)
   const auto moved = std::ranges::count_if(found.parallax.left.samples(),
                                            [&](float value) { return std::abs(value) > found.error(); });
   survey.is_identical =
-      (is_enough && moved < 0.01f * matched && survey.vertical.value_or(0.0f) < 0.5f) ||
+      (is_enough && moved < 0.01f * matched && survey.vertical.value_or(0.0f) < 0.5f &&
+       !differ_plainly(pair.left, pair.right)) ||
       (contrasts.left >= 0.02f && std::ranges::equal(pair.left.samples(), pair.right.samples()));
   return survey;
 }
