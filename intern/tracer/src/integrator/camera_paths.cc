@@ -14,11 +14,6 @@ constexpr float texture_footprint = 0.75f;
 enum Decision : uint32_t { FilmSpot, LensAndTime };
 enum Sequence : uint32_t { FogSequence = 1, ShaftSequence, GlanceSequence };
 
-float3 as_albedo(const float3 &light)
-{
-  return light / (float3(1.0f) + light);
-}
-
 } // namespace
 
 int light_layers(const Stage &stage)

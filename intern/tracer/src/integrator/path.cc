@@ -228,8 +228,8 @@ bool PathTracer::scatter(const Vertex &vertex, Visit &visited)
   }
   carry(float3(1.0f / chance));
 
-  const float travelled = step_ > 0 ? dot(vertex.receiver.position - ray_.origin, ray_.direction) : 0.0f;
   if (bounce.kind == Bounce::Straight && step_ > 0) {
+    const float travelled = dot(vertex.receiver.position - ray_.origin, ray_.direction);
     ray_.start = travelled + vertex.clearance / std::abs(dot(ray_.direction, vertex.face_normal));
   }
   else {
@@ -318,7 +318,9 @@ void PathTracer::meet_sky()
   if (!stage_.sky.is_black()) {
     const float3 radiance = stage_.sky.radiance(ray_.direction);
     receive(radiance, last_.cell ? last_.sky_rays * stage_.sky.pdf(last_.cell->sky, ray_.direction) : 0.0f);
-    gathered_->albedo *= is_sharp_ ? radiance / (float3(1.0f) + radiance) : float3(1.0f);
+    if (is_sharp_) {
+      gathered_->albedo *= as_albedo(radiance);
+    }
   }
   // Like camera rays, rays that have only gone through panes do not see the sun's disc.
   if (scatterings_ > 0) {

@@ -30,6 +30,12 @@ struct Gathered {
   float3 normal{0.0f};
 };
 
+/// What the denoiser is told of something that shines.
+inline float3 as_albedo(const float3 &light)
+{
+  return light / (float3(1.0f) + light);
+}
+
 /// A point in fog, drawn for the light of one lamp.
 struct Shaft {
   int lamp;
