@@ -2,10 +2,10 @@
 
 #include "base/text.hh"
 
-#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <random>
 #include <unistd.h>
 #include <utility>
 
@@ -27,19 +27,28 @@ std::error_code last_error()
 
 File open_for_reading(const Path &path)
 {
+  // Opening a pipe would wait for ever, and a device has no end.
+  if (std::error_code ignored; fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
+    throw Error("{}: cannot read: it is a directory or a device, not a file", path);
+  }
   File file(std::fopen(path.c_str(), "rbe"));
   if (!file) {
     fail(path, "read", last_error());
   }
-  if (fs::is_directory(path)) {
-    fail(path, "read", std::make_error_code(std::errc::is_a_directory));
-  }
   return file;
+}
+
+/// Random, since the nodes of a farm share folders and process ids.
+Path hidden_name_beside(const Path &file)
+{
+  // Leaves room for the ending within the 255 bytes of a name.
+  const std::string name = file.filename().native().size() <= 200 ? file.filename() : Path("long");
+  return file.parent_path() / fmt::format(".{}.{:08x}.part", name, std::random_device()());
 }
 
 } // namespace
 
-AtomicFile::AtomicFile(Path target) : target_(std::move(target))
+AtomicFile::AtomicFile(Path target) : target_(std::move(target)), replaced_(target_)
 {
   std::error_code cause;
   if (target_.has_parent_path()) {
@@ -48,20 +57,27 @@ AtomicFile::AtomicFile(Path target) : target_(std::move(target))
       fail(target_, "make its folder", cause);
     }
   }
-  if (fs::exists(target_, cause) && !fs::is_regular_file(target_, cause)) {
-    throw Error("{}: cannot write: it is a folder or a device, not a file", target_);
+  if (fs::exists(target_, cause)) {
+    if (!fs::is_regular_file(target_, cause)) {
+      throw Error("{}: cannot write: it is a folder or a device, not a file", target_);
+    }
+    // Renaming would replace a file that its owner has made read-only.
+    if (access(target_.c_str(), W_OK) != 0) {
+      fail(target_, "write", last_error());
+    }
+    replaced_ = fs::canonical(target_);
   }
-  static std::atomic<unsigned> serial = 0;
-  const Path temporary =
-      target_.parent_path() / fmt::format(".{:.100}.{}-{}.part", target_.filename(), getpid(), serial++);
-  if (!File(std::fopen(temporary.c_str(), "wbe"))) {
+  const Path temporary = hidden_name_beside(replaced_);
+  if (!File(std::fopen(temporary.c_str(), "wbxe"))) {
     fail(target_, "write", last_error());
   }
   temporary_ = temporary;
 }
 
 AtomicFile::AtomicFile(AtomicFile &&other) noexcept
-    : target_(std::move(other.target_)), temporary_(std::exchange(other.temporary_, {}))
+    : target_(std::move(other.target_)),
+      replaced_(std::move(other.replaced_)),
+      temporary_(std::exchange(other.temporary_, {}))
 {
 }
 
@@ -75,9 +91,10 @@ AtomicFile::~AtomicFile()
 
 void AtomicFile::write(std::string_view bytes) const
 {
-  const File file(std::fopen(temporary_.c_str(), "wbe"));
+  File file(std::fopen(temporary_.c_str(), "wbe"));
+  // A network file system may say that it is full only on closing.
   if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
-      std::fflush(file.get()) != 0) {
+      std::fclose(file.release()) != 0) {
     fail(target_, "write", last_error());
   }
 }
@@ -85,7 +102,10 @@ void AtomicFile::write(std::string_view bytes) const
 void AtomicFile::commit()
 {
   std::error_code cause;
-  fs::rename(temporary_, target_, cause);
+  if (const fs::file_status earlier = fs::status(replaced_, cause); fs::exists(earlier)) {
+    fs::permissions(temporary_, earlier.permissions(), cause);
+  }
+  fs::rename(temporary_, replaced_, cause);
   if (cause) {
     fail(target_, "write", cause);
   }
@@ -111,6 +131,9 @@ void write_file(const Path &path, std::string_view bytes)
 {
   AtomicFile file(path);
   file.write(bytes);
+  if (fdatasync(fileno(open_for_reading(file.temporary_path()).get())) != 0) {
+    fail(path, "write", last_error());
+  }
   file.commit();
 }
 

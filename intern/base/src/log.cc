@@ -10,18 +10,6 @@ namespace {
 std::mutex sink_mutex;
 MessageSink current_sink;
 
-const char *prefix(Severity severity)
-{
-  switch (severity) {
-    case Severity::Warning:
-      return "warning: ";
-    case Severity::Error:
-      return "error: ";
-    default:
-      return "";
-  }
-}
-
 } // namespace
 
 MessageSink set_message_sink(MessageSink sink)
@@ -37,8 +25,14 @@ void report(Severity severity, const std::string &message)
     current_sink(severity, message);
   }
   else {
-    fmt::print(stderr, "{}{}\n", prefix(severity), message);
+    std::fputs(message_line(severity, message).c_str(), stderr);
   }
+}
+
+std::string message_line(Severity severity, const std::string &message)
+{
+  constexpr std::array prefixes{"", "warning: ", "error: "};
+  return fmt::format("{}{}\n", prefixes[size_t(severity)], message);
 }
 
 } // namespace horopter

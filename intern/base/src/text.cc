@@ -47,11 +47,13 @@ std::string_view trim(std::string_view text)
 
 std::string nearest_name(std::string_view word, std::span<const std::string> candidates)
 {
-  const std::string typed = lowercase(word);
+  // The time goes with the product of the lengths, and a file may hold a word of any length.
+  constexpr size_t longest = 100;
+  const std::string typed = lowercase(word.substr(0, longest));
   std::string best;
   size_t least = std::string::npos;
   for (const std::string &candidate : candidates) {
-    const std::string name = lowercase(candidate);
+    const std::string name = lowercase(std::string_view(candidate).substr(0, longest));
     // An abbreviation is nearer to its long form than its count of edits says.
     const size_t cost = typed.size() >= 3 && name.contains(typed) ? 1 : 2 * edit_distance(typed, name);
     if (name == typed) {

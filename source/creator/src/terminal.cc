@@ -26,10 +26,9 @@ void on_signal(int number)
   running.cancel();
 }
 
-void put(std::string_view text, FILE *stream)
+bool put(std::string_view text, FILE *stream)
 {
-  std::fwrite(text.data(), 1, text.size(), stream);
-  std::fflush(stream);
+  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
 }
 
 /// With `screen` held.
@@ -100,7 +99,9 @@ void print(std::string_view text)
 {
   const std::scoped_lock lock(screen);
   clear_bar();
-  put(text, stdout);
+  if (!put(text, stdout)) {
+    throw Error("cannot write to standard output: {}", std::generic_category().message(errno));
+  }
 }
 
 Terminal::Terminal(const Progress &progress) : painter_(paint, progress)
@@ -113,18 +114,17 @@ Terminal::Terminal(const Progress &progress) : painter_(paint, progress)
   for (const int number : {SIGINT, SIGTERM}) {
     sigaction(number, &action, nullptr);
   }
+  // A terminal that closes cancels the job too, unless `nohup` has said otherwise.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) {
+    sigaction(SIGHUP, &action, nullptr);
+  }
   // A write past a limit on file size then fails like any other, and is reported.
   std::signal(SIGXFSZ, SIG_IGN);
 
   set_message_sink([](Severity severity, const std::string &message) {
     const std::scoped_lock lock(screen);
     clear_bar();
-    put(fmt::format("{}{}\n",
-                    severity == Severity::Info      ? ""
-                    : severity == Severity::Warning ? "warning: "
-                                                    : "error: ",
-                    message),
-        stderr);
+    put(message_line(severity, message), stderr);
   });
 }
 

@@ -12,6 +12,17 @@ const Object *Shot::camera() const
   return object != nullptr && object->type == ObjectType::Camera ? object : nullptr;
 }
 
+void Shot::require_scenes() const
+{
+  for (const auto &[name, source] : sources) {
+    if (unlinked && source.is_missing()) {
+      throw Error("the scene {} is missing. If it has moved, use File > Locate Missing Scene in the app, or "
+                  "--set sources.{}.path=FILE",
+                  source.path, name);
+    }
+  }
+}
+
 tracer::Views Shot::views() const
 {
   constexpr std::array by_eye{tracer::Views::Both, tracer::Views::Left, tracer::Views::Right};
@@ -48,6 +59,11 @@ void describe(rna::Builder<Scene> &type)
       .range(-largest_frame, largest_frame)
       .soft(0, 1000)
       .explain("The last frame of the shot");
+  type.add("frame_current", &T::frame_current)
+      .hidden()
+      .cosmetic()
+      .range(-largest_frame, largest_frame)
+      .explain("The frame that the app shows when it opens the shot");
   type.add("fps", &T::fps)
       .labelled("Frame Rate")
       .fixed()

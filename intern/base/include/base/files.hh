@@ -9,6 +9,7 @@ namespace horopter {
 
 /// A file that appears whole or not at all. Write to temporary_path(), then commit().
 /// Without a commit the temporary file is removed, and an earlier file at the target stays as it was.
+/// A file that is replaced keeps its permissions, and a symbolic link to it stays one.
 class AtomicFile {
 public:
   /// Makes the folders that lead to `target`. Throws if it cannot be written.
@@ -26,12 +27,14 @@ public:
 
 private:
   Path target_;
+  /// The target, or the file that it links to.
+  Path replaced_;
   Path temporary_;
 };
 
 std::string read_file(const Path &path);
 
-/// Atomically, making folders as needed.
+/// Atomically, making folders as needed. For documents: it waits for the disk, to outlast a power cut.
 void write_file(const Path &path, std::string_view bytes);
 
 /// Throws unless `path` is a file that can be read.

@@ -17,6 +17,9 @@ MessageSink set_message_sink(MessageSink sink);
 
 void report(Severity severity, const std::string &message);
 
+/// As a terminal shows it: after "warning: " or "error: ", and with a line end.
+std::string message_line(Severity severity, const std::string &message);
+
 template<typename... Args> void inform(fmt::format_string<Args...> format, Args &&...args)
 {
   report(Severity::Info, fmt::format(format, std::forward<Args>(args)...));

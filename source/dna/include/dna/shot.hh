@@ -20,6 +20,8 @@ struct Scene {
   std::string camera;
   int frame_start = 1;
   int frame_end = 1;
+  /// Where the app's playhead stood when the shot was saved.
+  int frame_current = 1;
   float fps = 24.0f;
   SceneStereo stereo;
   optics::Screen screen;
@@ -72,6 +74,8 @@ struct Source {
   std::vector<std::string> clips;
   /// The textures that lie beside it, which no output may overwrite.
   std::vector<Path> files;
+
+  bool is_missing() const { return path_read.empty(); }
 };
 
 /// What scene files hold.
@@ -81,6 +85,9 @@ struct Contents {
   /// By full path, as kernel::full_path() gives it.
   rna::Animation animation;
 };
+
+/// Defined by the shot file's reader.
+struct Unlinked;
 
 /// The whole document. A copy is cheap, shares its memory, and is safe to hand to another thread.
 struct Shot : Contents {
@@ -96,6 +103,11 @@ struct Shot : Contents {
 
   /// The sources as they were read. A shot file holds only how the shot differs from this.
   Contents imported;
+  /// While a scene file is missing, this keeps what the shot's file says about the things in it.
+  std::shared_ptr<const Unlinked> unlinked;
+
+  /// Throws, saying how to relink it, if a scene file is missing.
+  void require_scenes() const;
 
   /// The active camera's object, or null.
   const Object *camera() const;

@@ -135,7 +135,8 @@ void Context::replace(dna::Shot shot, Path file, bool is_modified)
     const dna::View3D *saved = shot.viewports.find(name);
     view.current = saved ? *saved : view.initial;
   }
-  frame_ = frame_before_clip_ = shot.scene.frame_start;
+  frame_ = frame_before_clip_ =
+      std::max(shot.scene.frame_start, std::min(shot.scene.frame_current, shot.scene.frame_end));
   selection_.clear();
   if (shot.camera()) {
     selection_ = {shot.scene.camera};
@@ -153,6 +154,7 @@ void Context::replace(dna::Shot shot, Path file, bool is_modified)
 dna::Shot Context::shot_to_save() const
 {
   dna::Shot saved = shot();
+  saved.scene.frame_current = clip_range_ ? frame_before_clip_ : frame_;
   for (const auto &[name, view] : views_) {
     saved.viewports.put(name, view.current);
   }
