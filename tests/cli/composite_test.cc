@@ -99,8 +99,12 @@ TEST_F(Composite, OnePlateForBothEyesMustBeMeant)
               outcome.err.contains("left/a.####.exr"))
       << outcome.err;
   horopter(twice + " --set compositor.nodes.pair.same_picture=true");
-  EXPECT_TRUE(horopter("composite a.hshot --set compositor.nodes.pair.inputs.right=left -o b.####.exr")
-                  .err.contains("both eyes"));
+  const std::string one_node =
+      "composite a.hshot --set compositor.nodes.pair.inputs.right=left -o c.####.exr";
+  const Outcome doubled = attempt(one_node);
+  EXPECT_TRUE(doubled.status == 1 && doubled.err.contains("both eyes")) << doubled.err;
+  EXPECT_FALSE(std::filesystem::exists(folder / "c.0001.exr"));
+  horopter(one_node + " --set compositor.nodes.pair.same_picture=true");
 }
 
 TEST_F(Composite, StereoFromDepthIsCloseToTwoRenderedEyes)

@@ -108,6 +108,27 @@ Image with_passes()
           PerEye<View>{view(1.0f, {{-3, 2}, {30, 70}}), view(2.0f, {{4, 0}, {30, 20}})}};
 }
 
+TEST(Exr, PackedEyesKeepTheirPassesUnlessTheyAreMixed)
+{
+  const TemporaryFolder folder;
+  const test::Warnings warnings;
+  const Image original = with_passes();
+  for (const DisplayMode mode : {DisplayMode::CrossEyed, DisplayMode::TopBottom, DisplayMode::Checkerboard}) {
+    save(folder / "a.exr", original, {.display = {mode}});
+    const Image back = to_image(load(folder / "a.exr", {mode}));
+    for (const auto &[eye, x] : {std::pair(Eye::Left, 10), std::pair(Eye::Right, 11)}) {
+      ASSERT_EQ(back.eye(eye).passes.size(), 4U) << name(mode);
+      for (const auto &[pass, layer] : original.eye(eye).passes) {
+        EXPECT_EQ(*back.eye(eye).find(pass)->at(x, 10), *layer.pixels.at(x, 10)) << name(mode) << " " << pass;
+      }
+    }
+  }
+  EXPECT_TRUE(warnings.messages.empty());
+  save(folder / "a.exr", original, {.display = {DisplayMode::Anaglyph}});
+  ASSERT_EQ(warnings.messages.size(), 1U);
+  EXPECT_TRUE(warnings.messages.front().contains("depth"));
+}
+
 TEST(Exr, PassesAndWindowsComeBack)
 {
   const TemporaryFolder folder;

@@ -25,16 +25,22 @@ void make_by_ffmpeg(const TemporaryFolder &folder, int count, std::string_view o
   tool(folder, fmt::format("ffmpeg -v error -y -framerate 30000/1001 -i f.%03d.ppm {}", options));
 }
 
-void copy_movie(const Path &from, const Path &to, const std::vector<int> &frames = {})
+/// Returns how many frames went by way of RGB.
+int copy_movie(const Source &source, const Path &to, const DisplaySettings &display = {},
+               const std::vector<int> &frames = {})
 {
-  const Source source({from});
   Clip clip = source.clip();
   clip.frames = frames.empty() ? clip.frames : frames;
-  Delivery delivery({to}, {}, clip);
+  Delivery delivery({to}, {display}, clip, &source);
+  std::atomic<int> converted = 0;
   for (const int frame : clip.frames) {
-    delivery.write(frame, [&, frame] { return source.frame(frame); });
+    delivery.write(frame, [&, frame] {
+      converted++;
+      return source.frame(frame);
+    });
   }
   delivery.finish();
+  return converted;
 }
 
 TEST(Movies, EveryCodecInEveryContainerComesBack)
@@ -219,6 +225,38 @@ TEST(Movies, AnyFrameCanBeReadAtAnyTime)
   }
 }
 
+TEST(Movies, PixelsThatOnlyMoveStayAsTheyAreDecoded)
+{
+  const TemporaryFolder folder;
+  const test::Warnings quiet;
+  make_by_ffmpeg(folder, 3,
+                 "-vf scale=out_color_matrix=bt709,format=yuv420p -x264-params frame-packing=3 a.mp4");
+  const Source source({folder / "a.mp4"});
+  for (const DisplayMode mode : {SideBySide, CrossEyed, TopBottom, SideBySideHalf, Interlace}) {
+    const bool is_moved = mode != SideBySideHalf && mode != Interlace;
+    EXPECT_EQ(copy_movie(source, folder / "b.mp4", {mode}), is_moved ? 0 : 3) << name(mode);
+    EXPECT_EQ(marks_of(load(folder / "b.mp4")), "L1 R1") << name(mode);
+  }
+  EXPECT_EQ(copy_movie(source, folder / "b.mp4", {.swap_eyes = true}), 0);
+  EXPECT_EQ(marks_of(load(folder / "b.mp4")), "R1 L1");
+  EXPECT_EQ(probe(folder, "b.mp4", "stream=chroma_location"), "left;");
+
+  EXPECT_EQ(copy_movie(source, folder / "%V.mkv"), 0);
+  EXPECT_EQ(copy_movie(Source({folder / "%V.mkv"}, {.swap_eyes = true}), folder / "c.mp4", {}, {2, 3}), 0);
+  EXPECT_EQ(marks_of(load(folder / "c.mp4")), "R2 L2");
+}
+
+TEST(Movies, OtherColoursAreConvertedEvenIfPixelsOnlyMove)
+{
+  const TemporaryFolder folder;
+  for (const char *tags : {"bt601:out_range=tv", "bt709:out_range=pc"}) {
+    make_by_ffmpeg(folder, 1,
+                   fmt::format("-vf scale=out_color_matrix={},format=yuv420p -c:v ffv1 a.mkv", tags));
+    EXPECT_EQ(copy_movie(Source({folder / "a.mkv"}, {SideBySide}), folder / "b.mp4", {TopBottom}), 1) << tags;
+    EXPECT_NEAR(color_at(bytes_of(load(folder / "b.mp4")), 32, 6)[0], 200, 4) << tags;
+  }
+}
+
 TEST(Movies, SoundAndFrameRateAreKept)
 {
   const TemporaryFolder folder;
@@ -230,12 +268,12 @@ TEST(Movies, SoundAndFrameRateAreKept)
   const auto samples = [&](std::string_view file) {
     return tool(folder, fmt::format("ffmpeg -v error -i {} -f s16le -", file));
   };
-  copy_movie(folder / "aac.mp4", folder / "a.mp4");
+  copy_movie(Source({folder / "aac.mp4"}), folder / "a.mp4");
   EXPECT_EQ(probe(folder, "a.mp4", "stream=codec_name,r_frame_rate"), "h264;30000/1001;aac;0/0;");
   EXPECT_TRUE(samples("a.mp4") == samples("aac.mp4"));
-  copy_movie(folder / "pcm.mov", folder / "b.mkv");
+  copy_movie(Source({folder / "pcm.mov"}), folder / "b.mkv");
   EXPECT_TRUE(samples("b.mkv") == samples("pcm.mov"));
-  copy_movie(folder / "pcm.mov", folder / "c.mp4", {11, 12, 13, 14, 15, 16, 17, 18, 19, 20});
+  copy_movie(Source({folder / "pcm.mov"}), folder / "c.mp4", {}, {11, 12, 13, 14, 15, 16, 17, 18, 19, 20});
   EXPECT_EQ(probe(folder, "c.mp4", "stream=codec_name"), "h264;aac;");
   EXPECT_NEAR(double(samples("c.mp4").size()) / 2 / 48000, 10 / 29.97, 0.05);
 }

@@ -9,6 +9,8 @@
 #include "output_plan.hh"
 #include "still/still.hh"
 
+#include <fmt/ranges.h>
+
 namespace horopter::image {
 namespace {
 
@@ -82,10 +84,13 @@ struct Delivery::State {
   Format eye;
   OutputPlan plan;
   std::vector<std::unique_ptr<MovieWriter>> movies;
+  /// Null unless its frames pass on as they are decoded.
+  const Source *original = nullptr;
   std::vector<Path> written;
   size_t frames_taken = 0;
+  mutable std::once_flag told_of_passes;
   /// Last, so that it stops before the rest goes.
-  FrameQueue queue{std::clamp(thread_count(), 1, most_frames_at_once)};
+  FrameQueue queue{thread_count() > 1 ? std::min(thread_count(), most_frames_at_once) : 0};
 
   State(const Destination &destination, OutputSettings output, Clip pictures)
       : settings(std::move(output)),
@@ -98,7 +103,7 @@ struct Delivery::State {
   {
   }
 
-  void open_movies(const Path &output)
+  void open_movies(const Path &output, const Source *source)
   {
     if (!(clip.frame_rate >= 0.01 && clip.frame_rate <= 1000.0)) {
       throw UsageError("{}: a frame rate of {} is not from 0.01 to 1000", output, clip.frame_rate);
@@ -108,6 +113,9 @@ struct Delivery::State {
     if (!clip.sound.empty() && !is_run) {
       warn("{}: has no sound, because frames of {} are skipped", output, clip.sound);
     }
+    const bool can_pass_on =
+        source && !warp && settings.color.is_plain() &&
+        (plan.layout == DisplayMode::Auto || only_moves(display_recipe({plan.layout}, eye.size), eye.size));
     const MovieSettings movie{.eye = stored_eye(),
                               .size = plan.layout == DisplayMode::Auto
                                           ? eye.size
@@ -119,16 +127,29 @@ struct Delivery::State {
                               .frame_rate = clip.frame_rate,
                               .sound = is_run ? clip.sound : Path(),
                               .first_frame = clip.frames.front() - 1,
-                              .frame_count = int(clip.frames.size())};
+                              .frame_count = int(clip.frames.size()),
+                              .original = can_pass_on ? source->video(clip.frames.front()) : std::nullopt};
     for (const OutputPlan::Target &target : plan.targets) {
       movies.push_back(std::make_unique<MovieWriter>(target.path(clip.frames.front()), movie));
     }
+    original = movie.original && movies.front()->takes(*movie.original) ? source : nullptr;
   }
 
   /// What the tags say. Frame packing fits the eyes to square pixels, between bars.
   Format stored_eye() const
   {
     return plan.layout == DisplayMode::FramePacking ? Format{.size = eye.size} : eye;
+  }
+
+  void report_lost_passes(const View &view) const
+  {
+    if (!view.passes.empty()) {
+      std::call_once(told_of_passes, [&] {
+        warn("{}: {} mixes the eyes, so these passes are left out: {}",
+             plan.targets.front().path(clip.frames.front()), name(plan.layout),
+             fmt::join(std::views::keys(view.passes), ", "));
+      });
+    }
   }
 
   /// All that is done to a frame before it is split among its files.
@@ -158,6 +179,9 @@ struct Delivery::State {
       return frame;
     }
     const DisplaySettings display{plan.layout, settings.display.glasses, settings.display.method};
+    if (plan.type->kind == FileType::Kind::Exr && !keeps_both_eyes(plan.layout)) {
+      report_lost_passes(std::get<Image>(frame).views().front());
+    }
     return std::visit([&](const auto &picture) { return Frame(pack(picture, display)); }, frame);
   }
 
@@ -179,11 +203,36 @@ struct Delivery::State {
     }
   }
 
+  /// One for each movie; none if the frame must be converted.
+  std::vector<VideoFrame> pass_on(int number) const
+  {
+    std::optional<Video> video = original ? original->video(number) : std::nullopt;
+    if (!video || !movies.front()->takes(*video)) {
+      return {};
+    }
+    if (settings.display.swap_eyes) {
+      std::ranges::reverse(video->views());
+    }
+    std::vector<VideoFrame> pictures(movies.size());
+    for (size_t index = 0; index < movies.size(); index++) {
+      const std::optional<Eye> wanted = plan.targets[index].eye;
+      pictures[index] = movies[index]->prepare(wanted ? std::span(&video->eye(*wanted), 1) : video->views());
+    }
+    return pictures;
+  }
+
+  void append(const std::vector<VideoFrame> &pictures) const
+  {
+    for (size_t index = 0; index < movies.size(); index++) {
+      movies[index]->append(pictures[index]);
+    }
+  }
+
   /// Returns the step that must wait for earlier frames. A frame's files appear together, or not at all.
   std::function<void()> encode_frame(int number, const Frame &whole)
   {
     const auto files = std::make_shared<std::vector<AtomicFile>>();
-    std::vector<MovieWriter::Picture> pictures(movies.size());
+    std::vector<VideoFrame> pictures(movies.size());
     for (size_t index = 0; movies.empty() && index < plan.targets.size(); index++) {
       files->emplace_back(plan.targets[index].path(number));
     }
@@ -204,14 +253,13 @@ struct Delivery::State {
         file.commit();
         written.push_back(file.target());
       }
-      for (size_t index = 0; index < movies.size(); index++) {
-        movies[index]->append(pictures[index]);
-      }
+      append(pictures);
     };
   }
 };
 
-Delivery::Delivery(const Destination &destination, const OutputSettings &settings, const Clip &clip)
+Delivery::Delivery(const Destination &destination, const OutputSettings &settings, const Clip &clip,
+                   const Source *original)
 {
   if (settings.quality < 1 || settings.quality > 100) {
     throw UsageError("{}: a quality of {} is not from 1 to 100", destination.output, settings.quality);
@@ -219,16 +267,11 @@ Delivery::Delivery(const Destination &destination, const OutputSettings &setting
   view_table(settings.color.view);
   state_ = std::make_unique<State>(destination, settings, clip);
   if (state_->plan.is_movie()) {
-    state_->open_movies(destination.output);
+    state_->open_movies(destination.output, original);
   }
 }
 
 Delivery::~Delivery() = default;
-
-bool Delivery::keeps_passes() const
-{
-  return state_->plan.type->kind == FileType::Kind::Exr && state_->plan.layout == DisplayMode::Auto;
-}
 
 std::vector<Path> Delivery::files(int frame) const
 {
@@ -253,7 +296,12 @@ void Delivery::write(int frame, std::function<Frame()> make)
     throw Error("{}: frame {} comes out of order", files(frame).front(), frame);
   }
   s.frames_taken++;
-  s.queue.add([&s, frame, make = std::move(make)] { return s.encode_frame(frame, s.prepare(make())); });
+  s.queue.add([&s, frame, make = std::move(make)]() -> std::function<void()> {
+    if (const std::vector<VideoFrame> pictures = s.pass_on(frame); !pictures.empty()) {
+      return [&s, pictures] { s.append(pictures); };
+    }
+    return s.encode_frame(frame, s.prepare(make()));
+  });
 }
 
 std::vector<Path> Delivery::finish()

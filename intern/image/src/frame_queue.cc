@@ -20,6 +20,12 @@ FrameQueue::~FrameQueue()
 
 void FrameQueue::add(Job job)
 {
+  if (threads_.empty()) {
+    if (const auto last_step = job()) {
+      last_step();
+    }
+    return;
+  }
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return waiting_.empty() || failure_; });
   rethrow_failure(lock);

@@ -15,6 +15,7 @@ public:
   /// A job may return a last step. Those run one at a time, in the order of the jobs.
   using Job = std::function<std::function<void()>()>;
 
+  /// With no threads, add() does the job.
   explicit FrameQueue(int threads);
   FrameQueue(const FrameQueue &) = delete;
   FrameQueue &operator=(const FrameQueue &) = delete;

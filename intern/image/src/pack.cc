@@ -45,14 +45,38 @@ bool has_phase(int x, int y, int2 pattern, int phase)
   return ((x * pattern.x + y * pattern.y) & 1) == phase;
 }
 
+/// For each sample of a row, whether its pixel is in an odd column.
+template<typename T> std::vector<uint8_t> odd_columns(const Buffer<T> &picture)
+{
+  std::vector<uint8_t> is_odd(picture.row_length());
+  for (size_t index = 0; index < is_odd.size(); index++) {
+    is_odd[index] = index / picture.channels() % 2;
+  }
+  return is_odd;
+}
+
+template<typename T>
+void select(const T *even, const T *odd, std::span<const uint8_t> is_odd, T *__restrict out)
+{
+  for (size_t index = 0; index < is_odd.size(); index++) {
+    const T first = even[index];
+    const T second = odd[index];
+    out[index] = is_odd[index] ? second : first;
+  }
+}
+
 template<typename T>
 void interleave_eyes(const PerEye<Buffer<T>> &eyes, const DisplayRecipe &recipe, Buffer<T> &out)
 {
+  const std::vector<uint8_t> is_odd = odd_columns(out);
   for_bands(out.window(), [&](int begin, int end) {
     for (int y = begin; y < end; y++) {
-      for (int x = 0; x < recipe.size.x; x++) {
-        const Eye eye = has_phase(x, y, recipe.pattern, recipe.parts.left.phase) ? Eye::Left : Eye::Right;
-        std::copy_n(eyes[eye].at(x, y), out.channels(), out.at(x, y));
+      const Eye first = has_phase(0, y, recipe.pattern, recipe.parts.left.phase) ? Eye::Left : Eye::Right;
+      if (recipe.pattern.x == 0) {
+        std::copy_n(eyes[first].row(y), out.row_length(), out.row(y));
+      }
+      else {
+        select(eyes[first].row(y), eyes[other(first)].row(y), is_odd, out.row(y));
       }
     }
   });
@@ -67,21 +91,18 @@ template<typename T> void fill_black(Buffer<T> &color)
   }
 }
 
-template<typename T>
-Views<Buffer<T>> pack_color(const Views<Buffer<T>> &image, const DisplaySettings &settings)
+/// Each eye is in its cell, or is empty. What they leave uncovered is black if they are colour, or else zero.
+template<typename T> Buffer<T> combine(PerEye<Buffer<T>> eyes, const DisplayRecipe &recipe, bool is_color)
 {
-  const DisplayRecipe recipe = display_recipe(settings, image.size(), image.format.pixel_aspect);
-  const int channels = std::max(image.views().front().channels(), image.views().back().channels());
-  PerEye<Buffer<T>> eyes;
+  const int channels = std::max(eyes.left.channels(), eyes.right.channels());
   int64_t covered = 0;
   for (const Eye eye : both_eyes) {
     const Rect &cell = recipe.parts[eye].cell;
     if (!cell.is_empty()) {
-      eyes[eye] = resize(with_channels(image.eye(eye), channels), cell.size).moved_by(cell.origin);
+      eyes[eye] = with_channels(eyes[eye], channels).moved_by(cell.origin);
       covered += int64_t(cell.size.x) * cell.size.y;
     }
   }
-
   Buffer<T> out(recipe.size, channels);
   if (recipe.mixes()) {
     mix_eyes(eyes, recipe, out);
@@ -91,43 +112,111 @@ Views<Buffer<T>> pack_color(const Views<Buffer<T>> &image, const DisplaySettings
   }
   else {
     if (covered < int64_t(recipe.size.x) * recipe.size.y) {
-      fill_black(out);
+      is_color ? fill_black(out) : void(std::ranges::fill(out.samples(), T(0)));
     }
     out.paste(eyes.left);
     out.paste(eyes.right);
   }
-  Views<Buffer<T>> packed(
-      {.size = recipe.size, .pixel_aspect = recipe.pixel_aspect, .lens = image.format.lens}, out);
+  return out;
+}
+
+Bytes fitted(const Bytes &bytes, const Format & /*format*/, int2 size)
+{
+  return resize(bytes, size);
+}
+
+/// With all its buffers over the whole of `size`.
+View fitted(const View &view, const Format &format, int2 size)
+{
+  View result = resize(Image(format, view), size).views().front();
+  result.color = result.color.over({int2(0), size});
+  for (auto &[name, layer] : result.passes) {
+    layer.pixels = layer.pixels.over({int2(0), size});
+  }
+  return result;
+}
+
+Bytes combine(const PerEye<Bytes> &eyes, const DisplayRecipe &recipe)
+{
+  return combine(eyes, recipe, true);
+}
+
+View combine(const PerEye<View> &eyes, const DisplayRecipe &recipe)
+{
+  View packed{combine<float>({eyes.left.color, eyes.right.color}, recipe, true)};
+  if (recipe.mixes()) {
+    return packed;
+  }
+  packed.passes = eyes.left.passes;
+  packed.passes.insert_range(eyes.right.passes);
+  for (auto &[name, layer] : packed.passes) {
+    const auto of = [&](const View &view) {
+      const Pixels *own = view.find(name);
+      const int channels = layer.pixels.channels();
+      return own && own->channels() == channels ? *own : Pixels::zeros(view.color.window(), channels);
+    };
+    layer.pixels = combine<float>({of(eyes.left), of(eyes.right)}, recipe, false);
+  }
+  return packed;
+}
+
+template<typename V> Views<V> pack_views(const Views<V> &image, const DisplaySettings &settings)
+{
+  const DisplayRecipe recipe = display_recipe(settings, image.size(), image.format.pixel_aspect);
+  PerEye<V> eyes;
+  for (const Eye eye : both_eyes) {
+    if (const Rect &cell = recipe.parts[eye].cell; !cell.is_empty()) {
+      eyes[eye] = fitted(image.eye(eye), image.format, cell.size);
+    }
+  }
+  Views<V> packed({.size = recipe.size, .pixel_aspect = recipe.pixel_aspect, .lens = image.format.lens},
+                  combine(eyes, recipe));
   packed.source = image.source;
   return packed;
 }
 
-/// Each pixel of the other eye becomes the mean of its neighbours that are this eye's.
+/// The mean of four rows.
+template<typename T> void average(std::array<const T *, 4> rows, size_t count, T *__restrict out)
+{
+  for (size_t index = 0; index < count; index++) {
+    const auto sum = (rows[0][index] + rows[1][index]) + (rows[2][index] + rows[3][index]);
+    out[index] = T((std::is_integral_v<T> ? sum + 2 : sum) / 4);
+  }
+}
+
+/// Each pixel of the other eye becomes the mean of its neighbours that are this eye's. Beyond an edge lies
+/// the picture's mirror image.
 template<typename T> Buffer<T> fill_between(const Buffer<T> &packed, int2 pattern, int phase)
 {
-  Buffer<T> out = packed.clone();
-  const std::array<int2, 4> steps{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
+  Buffer<T> out(packed.window(), packed.channels());
+  const int2 last = packed.size() - int2(1);
+  const int channels = packed.channels();
+  const std::vector<uint8_t> is_odd = odd_columns(out);
   for_bands(out.window(), [&](int begin, int end) {
+    std::vector<T> means(out.row_length());
+    const auto average_from = [&](int x, int y, int count) {
+      const auto near = [&](int axis, int step) {
+        int2 at(x, y);
+        axis = pattern[axis] != 0 ? axis : 1 - axis;
+        at[axis] = last[axis] - std::abs(last[axis] - std::abs(at[axis] + step));
+        return packed.at(at.x, at.y);
+      };
+      average<T>({near(0, -1), near(0, 1), near(1, -1), near(1, 1)}, size_t(count) * channels,
+                 means.data() + x * channels);
+    };
     for (int y = begin; y < end; y++) {
-      for (int x = 0; x < out.size().x; x++) {
-        if (has_phase(x, y, pattern, phase)) {
-          continue;
-        }
-        std::array<const T *, 4> near;
-        int count = 0;
-        for (const int2 &step : steps) {
-          if (step.dot(pattern) != 0 && packed.window().contains(int2(x, y) + step)) {
-            near[count++] = packed.at(x + step.x, y + step.y);
-          }
-        }
-        for (int channel = 0; channel < out.channels(); channel++) {
-          float sum = std::is_integral_v<T> ? 0.5f * count : 0.0f;
-          for (int index = 0; index < count; index++) {
-            sum += near[index][channel];
-          }
-          out.at(x, y)[channel] = T(sum / count);
-        }
+      const T *even = packed.row(y);
+      const T *odd = means.data();
+      const bool has_first = has_phase(0, y, pattern, phase);
+      if (pattern.x != 0 || !has_first) {
+        average_from(0, y, 1);
+        average_from(std::min(1, last.x), y, std::max(last.x - 1, 0));
+        average_from(last.x, y, 1);
       }
+      if (!has_first) {
+        std::swap(even, odd);
+      }
+      select(even, pattern.x != 0 ? odd : even, is_odd, out.row(y));
     }
   });
   return out;
@@ -217,13 +306,12 @@ Format unpacked_format(const Format &packed, DisplayMode mode, const std::string
 
 Image pack(const Image &image, const DisplaySettings &settings)
 {
-  const auto color = image.map([&](const View &view) { return view.color.over(image.format.window()); });
-  return pack_color(color, settings).map([](const Pixels &pixels) { return View{pixels}; });
+  return pack_views(image, settings);
 }
 
 DisplayImage pack(const DisplayImage &image, const DisplaySettings &settings)
 {
-  return pack_color(image, settings);
+  return pack_views(image, settings);
 }
 
 Image unpack(const Image &packed, const DisplaySettings &settings)

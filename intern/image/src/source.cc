@@ -414,6 +414,42 @@ Frame Source::frame(int frame) const
   return s.settings.swap_eyes ? swap_eyes(picture) : picture;
 }
 
+std::optional<Video> Source::video(int frame) const
+{
+  const State &s = *state_;
+  s.require(frame);
+  const Format &format = s.clip.format;
+  std::vector<VideoFrame> views;
+  for (const Track &track : s.tracks) {
+    if (!track.movie || track.movie->header().orientation != 1 || !s.settings.color_space.empty()) {
+      return std::nullopt;
+    }
+    const DisplaySettings layout =
+        choose_unpacking(track.movie->header(), s.settings.layout, track.name).layout;
+    const DisplayRecipe recipe = display_recipe(layout, format.size);
+    std::vector cells{format.window()};
+    if (layout.mode != DisplayMode::Auto) {
+      if (!only_moves(recipe, format.size)) {
+        return std::nullopt;
+      }
+      cells = {recipe.parts.left.cell, recipe.parts.right.cell};
+    }
+    for (const VideoFrame &whole : track.movie->decode(frame - 1)) {
+      for (const Rect &cell : cells) {
+        views.push_back(crop(*whole, cell));
+      }
+    }
+  }
+  if (std::ranges::contains(views, nullptr)) {
+    return std::nullopt;
+  }
+  if (s.settings.swap_eyes) {
+    std::ranges::reverse(views);
+  }
+  return views.size() == 2 ? Video{{format, PerEye<VideoFrame>{views[0], views[1]}}}
+                           : Video{{format, views[0]}};
+}
+
 std::optional<Path> partner_name(const Path &path)
 {
   return eye_in_name(path).transform([](const NamedEye &named) { return named.partner; });

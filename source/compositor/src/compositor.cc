@@ -1,6 +1,5 @@
 #include "compositor/compositor.hh"
 
-#include "base/log.hh"
 #include "plan.hh"
 #include "schedule.hh"
 
@@ -71,7 +70,6 @@ struct Compositor::State {
   Plates plates;
   Render render;
   std::set<Key> earlier_keys;
-  std::set<std::string> warnings;
   std::vector<std::vector<std::string>> last_work;
 };
 
@@ -102,11 +100,6 @@ std::vector<image::Image> Compositor::evaluate(const dna::Shot &shot, int frame,
   std::vector<Layer> layers;
   for (const std::string &node : nodes) {
     layers.append_range(wanted.emplace_back(want(plan, node, eyes)).layers);
-  }
-  for (const std::string &warning : plan.warnings) {
-    if (state_->warnings.insert(warning).second) {
-      warn("{}", warning);
-    }
   }
   state_->plates.close_idle();
   const std::set<Key> earlier = std::exchange(state_->earlier_keys, plan.keys());

@@ -113,7 +113,8 @@ PerEye<Layer> Context::pair(std::string_view socket)
 {
   const PerEye<Layer> eyes{linked(socket, Eye::Left, frame_), linked(socket, Eye::Right, frame_)};
   if (!eyes.left.is_stereo) {
-    throw Error("it needs a stereo picture, but '{}' is mono. A Join node makes a pair", link_of(socket));
+    throw Error("it needs a stereo picture, but '{}' is mono. A Join node makes a pair",
+                node_.inputs.find(socket)->second);
   }
   return eyes;
 }
@@ -215,11 +216,6 @@ std::string Context::origin_of(const Layer &layer) const
   const rna::ConstRef origin = rna::ref(plan_.shot().compositor.nodes.at(layer.step->node));
   return rna::has_path(origin, "path") ? rna::to_text(rna::get(origin, "path"))
                                        : fmt::format("the picture of '{}'", layer.step->node);
-}
-
-void Context::warn(const std::string &cause)
-{
-  plan_.warnings.insert(NodeError(name_, cause).what());
 }
 
 Layer Context::add(Step step, const Format &format)

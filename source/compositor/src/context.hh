@@ -28,7 +28,6 @@ public:
   bool is_split_per_eye() const { return !node_.right_eye.empty(); }
 
   bool is_linked(std::string_view socket) const { return node_.inputs.contains(socket); }
-  const std::string &link_of(std::string_view socket) const { return node_.inputs.find(socket)->second; }
   /// This eye's.
   Layer input(std::string_view socket);
   Layer input_or(std::string_view socket, const Layer &fallback);
@@ -84,8 +83,6 @@ public:
 
   /// For messages: the file or the node that a layer with a size comes from.
   std::string origin_of(const Layer &layer) const;
-  /// The user is told once, however many eyes and frames follow.
-  void warn(const std::string &cause);
 
   /// Whether anything so far makes the result stereo.
   bool is_stereo() const { return is_stereo_; }

@@ -42,8 +42,6 @@ public:
   /// Of a survey: the frames, rate, sound and files of the plates so far.
   const image::Clip &footage() const { return footage_; }
 
-  std::set<std::string> warnings;
-
 private:
   Layer build(const Port &port, Eye eye, int frame);
   void note_footage(const image::Source &source, int offset, bool hold);

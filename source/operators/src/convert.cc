@@ -63,6 +63,7 @@ public:
   }
 
   const image::Format &format() const { return format_; }
+  bool is_remap() const { return remap_.has_value(); }
 
   image::Frame operator()(image::Frame frame) const
   {
@@ -132,10 +133,11 @@ std::vector<Path> deliver(const image::Source &source, const Path &output, const
     clip.frame_rate = conversion.fps;
   }
   const Reshaping reshape(conversion, clip);
+  const bool keeps_pixels = !reshape.is_remap() && reshape.format().size == clip.format.size;
   clip.format = reshape.format();
 
   image::Delivery delivery({output, conversion.output_right, conversion.warp_mesh, conversion.size},
-                           conversion.output, clip);
+                           conversion.output, clip, keeps_pixels ? &source : nullptr);
   // Bytes pass by the view, so they become light first if one is asked for.
   const bool as_light = !conversion.output.color.is_plain();
   const int count = int(clip.frames.size());

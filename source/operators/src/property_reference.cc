@@ -58,9 +58,22 @@ void add_rows(std::string &text, const std::string &prefix, const rna::Type &typ
 void add_section(std::string &text, const std::string &title, const std::string &help,
                  const std::string &prefix, const rna::Type &type)
 {
-  text +=
-      fmt::format("\n## {}\n\n{}.\n\n| Path | Takes | Default | Meaning |\n|---|---|---|---|\n", title, help);
-  add_rows(text, prefix, type, type.defaults());
+  text += fmt::format("\n## {}\n\n{}.\n", title, help);
+  if (!type.properties().empty()) {
+    text += "\n| Path | Takes | Default | Meaning |\n|---|---|---|---|\n";
+    add_rows(text, prefix, type, type.defaults());
+  }
+}
+
+/// A sentence that follows another. Optional sockets are in brackets.
+std::string list_sockets(std::string_view heading, std::span<const compositor::Socket> sockets)
+{
+  std::string text;
+  for (const compositor::Socket &socket : sockets) {
+    text += text.empty() ? fmt::format(". {}: ", heading) : ", ";
+    text += socket.is_optional ? fmt::format("(`{}`)", socket.name) : fmt::format("`{}`", socket.name);
+  }
+  return text;
 }
 
 } // namespace
@@ -75,9 +88,10 @@ std::string property_reference()
                 *top.type);
   }
   for (const compositor::NodeType &node : compositor::node_types()) {
-    if (!node.parameters->properties().empty()) {
-      add_section(text, fmt::format("Node `{}`", node.name()), node.parameters->help, "", *node.parameters);
-    }
+    add_section(text, fmt::format("Node `{}`", node.name()),
+                node.parameters->help + list_sockets("Inputs", node.inputs) +
+                    list_sockets("Outputs", node.outputs),
+                "", *node.parameters);
   }
   add_section(text, "Converting pictures", "For `horopter convert`, which takes those under `output.` too",
               "", rna::type_of<operators::Conversion>());

@@ -6,6 +6,8 @@
 
 namespace horopter::image {
 
+class Source;
+
 enum class Codec { H264, H265, ProRes };
 enum class ExrCompression { Zip, None, Piz, Dwaa };
 
@@ -44,14 +46,15 @@ struct Destination {
 class Delivery {
 public:
   /// Throws before any work is done if the output cannot hold the clip, cannot be written, or is an input.
-  Delivery(const Destination &destination, const OutputSettings &settings, const Clip &clip);
+  /// If the frames will be those of a source, unchanged, name it as the `original`. Where pixels only move
+  /// from one movie to another, they are then taken from it as they are decoded, and none is made.
+  Delivery(const Destination &destination, const OutputSettings &settings, const Clip &clip,
+           const Source *original = nullptr);
   Delivery(const Delivery &) = delete;
   Delivery &operator=(const Delivery &) = delete;
   /// Without finish(), stills already handed over are completed and a movie is discarded.
   ~Delivery();
 
-  /// Whether the files keep more than colour.
-  bool keeps_passes() const;
   /// The files that a frame goes to.
   std::vector<Path> files(int frame) const;
 

@@ -81,7 +81,8 @@ DisplayRecipe display_recipe(const DisplaySettings &settings, int2 size, float p
 /// Whether unpack() can get both eyes back.
 bool keeps_both_eyes(DisplayMode mode);
 
-/// The eyes in one mono picture, colour only. Throws if the mode needs an eye that is not there.
+/// The eyes in one mono picture, with their passes unless the mode mixes them. Throws if the mode needs an
+/// eye that is not there.
 Image pack(const Image &image, const DisplaySettings &settings);
 DisplayImage pack(const DisplayImage &image, const DisplaySettings &settings);
 

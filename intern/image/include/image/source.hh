@@ -5,6 +5,8 @@
 
 namespace horopter::image {
 
+struct Video;
+
 struct SourceSettings {
   /// How one file holds both eyes, if it does not say so itself or says it wrongly.
   DisplayMode layout = DisplayMode::Auto;
@@ -42,6 +44,8 @@ public:
   Image image(int frame) const;
   /// The same picture, left as bytes if the file holds 8 bits.
   Frame frame(int frame) const;
+  /// For Delivery: the same as it is decoded. Nothing unless movies hold each eye upright and at full size.
+  std::optional<Video> video(int frame) const;
 
   /// For `info`: how the eyes are stored, as a display mode's name or "multi-view", "two files" or "mono".
   const std::string &layout() const;

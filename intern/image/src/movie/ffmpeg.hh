@@ -45,6 +45,9 @@ template<typename T> RawFrame as_frame(const Buffer<T> &rgb)
   return frame;
 }
 
+/// Shares the frame's pixels without owning them. Its matrix is stated, even if the frame's is not.
+AVFrame part_of(const AVFrame &frame, const Rect &window);
+
 /// Between RGB and YUV, at the size of `from`. With `cells` across and down, no colour leaks from one to the
 /// next.
 void convert_pixels(const AVFrame &from, AVFrame &to, const Path &path, int2 cells = int2(1));

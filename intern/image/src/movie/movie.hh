@@ -1,9 +1,8 @@
 #pragma once
 
 #include "image/delivery.hh"
+#include "movie/video.hh"
 #include "stored.hh"
-
-struct AVFrame;
 
 namespace horopter::image {
 
@@ -24,6 +23,8 @@ public:
   /// Counts from 0. Safe on any thread, and quick for frames that are asked for roughly in order.
   /// The layout says where the picture has a seam.
   Stored read(int index, DisplayMode layout) const;
+  /// The same as it is decoded: one view, or left then right.
+  std::vector<VideoFrame> decode(int index) const;
 
 private:
   class Decoder;
@@ -44,19 +45,23 @@ struct MovieSettings {
   Path sound;
   int first_frame = 0;
   int frame_count = 0;
+  /// The first of the frames that are to be passed on as they are, if that can be done.
+  std::optional<Video> original;
 };
 
 /// The file appears only with commit().
 class MovieWriter {
 public:
-  using Picture = std::shared_ptr<AVFrame>;
-
   MovieWriter(const Path &path, const MovieSettings &settings);
   ~MovieWriter();
 
   /// From RGB bytes or words. Safe on any thread.
-  Picture prepare(const Samples &samples) const;
-  void append(const Picture &picture);
+  VideoFrame prepare(const Samples &samples) const;
+  /// Whether it can be passed on with no conversion.
+  bool takes(const Video &video) const;
+  /// The same for one view, or a pair to pack, that it takes.
+  VideoFrame prepare(std::span<const VideoFrame> views) const;
+  void append(const VideoFrame &picture);
   void finish();
   void commit();
 

@@ -104,7 +104,7 @@ double find_frame_rate(AVFormatContext &file, AVStream &stream, const Timeline &
 class MovieReader::Decoder {
 public:
   /// The views of one moment, the left first.
-  using Moment = std::array<std::shared_ptr<AVFrame>, 2>;
+  using Moment = std::array<VideoFrame, 2>;
 
   const Path path;
   Header header;
@@ -308,6 +308,21 @@ bool MovieReader::has_sound() const
   return decoder_->has_sound;
 }
 
+std::vector<VideoFrame> MovieReader::decode(int index) const
+{
+  std::vector<VideoFrame> views;
+  for (const VideoFrame &frame : decoder_->find(index)) {
+    if (!frame) {
+      continue;
+    }
+    if (int2(frame->width, frame->height) != header().format.size) {
+      throw Error("{}: its size changes at frame {}", decoder_->path, index + 1);
+    }
+    views.push_back(frame);
+  }
+  return views;
+}
+
 Stored MovieReader::read(int index, DisplayMode layout) const
 {
   const auto [left, right] = display_recipe({layout}, int2(2)).parts;
@@ -317,13 +332,7 @@ Stored MovieReader::read(int index, DisplayMode layout) const
   Stored stored{header()};
   const int2 size = header().format.size;
   const int channels = decoder_->has_alpha ? 4 : 3;
-  for (const auto &frame : decoder_->find(index)) {
-    if (!frame) {
-      continue;
-    }
-    if (int2(frame->width, frame->height) != size) {
-      throw Error("{}: its size changes at frame {}", decoder_->path, index + 1);
-    }
+  for (const VideoFrame &frame : decode(index)) {
     const auto convert = [&](auto rgb) {
       convert_pixels(*frame, *as_frame(rgb), decoder_->path, cells);
       stored.views.emplace_back(rgb);

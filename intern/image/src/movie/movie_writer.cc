@@ -54,6 +54,19 @@ AVRational exact_rate(double rate)
                                                           : av_d2q(rate, 60000);
 }
 
+/// Whether the samples mean the same to the encoder, wherever its chroma may lie.
+bool has_colors_of(const AVCodecContext &encoder, const AVFrame &frame)
+{
+  return frame.format == encoder.pix_fmt && frame.colorspace == encoder.colorspace &&
+         frame.color_range != AVCOL_RANGE_JPEG;
+}
+
+/// Where it is not stated, it is the codecs' default.
+AVChromaLocation chroma_place(const AVFrame &frame)
+{
+  return frame.chroma_location == AVCHROMA_LOC_UNSPECIFIED ? AVCHROMA_LOC_LEFT : frame.chroma_location;
+}
+
 Coder open_encoder(const MovieSettings &settings, const Path &path)
 {
   constexpr std::array names{"libx264", "libx265", "prores_aw"};
@@ -78,6 +91,9 @@ Coder open_encoder(const MovieSettings &settings, const Path &path)
   encoder->color_primaries = AVCOL_PRI_BT709;
   encoder->color_trc = AVCOL_TRC_BT709;
   encoder->chroma_sample_location = pixels.log2_chroma_h > 0 ? AVCHROMA_LOC_CENTER : AVCHROMA_LOC_UNSPECIFIED;
+  if (settings.original && has_colors_of(*encoder, *settings.original->views().front())) {
+    encoder->chroma_sample_location = chroma_place(*settings.original->views().front());
+  }
   encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
   encoder->thread_count = std::min(thread_count() + thread_count() / 2, 16);
   if (settings.codec == Codec::ProRes) {
@@ -126,8 +142,24 @@ struct MovieWriter::State {
   std::string boxes;
   std::unique_ptr<Sound> sound;
   int64_t frames = 0;
+  DisplayRecipe recipe;
 
   int check(int result) const { return check_writing(result, target.target()); }
+
+  RawFrame new_frame() const
+  {
+    RawFrame frame(av_frame_alloc());
+    frame->format = encoder->pix_fmt;
+    frame->width = encoder->width;
+    frame->height = encoder->height;
+    frame->color_range = encoder->color_range;
+    frame->colorspace = encoder->colorspace;
+    frame->color_primaries = encoder->color_primaries;
+    frame->color_trc = encoder->color_trc;
+    frame->sample_aspect_ratio = encoder->sample_aspect_ratio;
+    check(av_frame_get_buffer(frame.get(), 0));
+    return frame;
+  }
 
   void add_tags(const MovieSettings &settings)
   {
@@ -190,6 +222,7 @@ MovieWriter::MovieWriter(const Path &path, const MovieSettings &settings)
   s.check(avformat_alloc_output_context2(&file, nullptr, muxer_name(path, settings.codec), nullptr));
   s.file.reset(file);
   s.encoder = open_encoder(settings, path);
+  s.recipe = display_recipe({settings.layout}, settings.eye.size);
   s.stream = avformat_new_stream(file, nullptr);
   s.check(avcodec_parameters_from_context(s.stream->codecpar, s.encoder.get()));
   s.stream->time_base = s.encoder->time_base;
@@ -206,21 +239,11 @@ MovieWriter::MovieWriter(const Path &path, const MovieSettings &settings)
 
 MovieWriter::~MovieWriter() = default;
 
-MovieWriter::Picture MovieWriter::prepare(const Samples &samples) const
+VideoFrame MovieWriter::prepare(const Samples &samples) const
 {
-  const AVCodecContext &encoder = *state_->encoder;
-  RawFrame frame(av_frame_alloc());
-  frame->format = encoder.pix_fmt;
-  frame->width = encoder.width;
-  frame->height = encoder.height;
-  frame->color_range = encoder.color_range;
-  frame->colorspace = encoder.colorspace;
-  frame->color_primaries = encoder.color_primaries;
-  frame->color_trc = encoder.color_trc;
-  frame->sample_aspect_ratio = encoder.sample_aspect_ratio;
-  state_->check(av_frame_get_buffer(frame.get(), 0));
+  RawFrame frame = state_->new_frame();
   const auto convert = [&](const auto &rgb) {
-    const auto whole = padded(rgb, {encoder.width, encoder.height});
+    const auto whole = padded(rgb, {frame->width, frame->height});
     convert_pixels(*as_frame(whole), *frame, state_->target.target());
   };
   const auto *words = std::get_if<Words>(&samples);
@@ -228,7 +251,25 @@ MovieWriter::Picture MovieWriter::prepare(const Samples &samples) const
   return frame;
 }
 
-void MovieWriter::append(const Picture &picture)
+bool MovieWriter::takes(const Video &video) const
+{
+  const AVCodecContext &encoder = *state_->encoder;
+  return std::ranges::all_of(video.views(), [&](const VideoFrame &view) {
+    return has_colors_of(encoder, *view) && chroma_place(*view) == encoder.chroma_sample_location;
+  });
+}
+
+VideoFrame MovieWriter::prepare(std::span<const VideoFrame> views) const
+{
+  RawFrame frame = state_->new_frame();
+  for (size_t index = 0; index < views.size(); index++) {
+    AVFrame cell = views.size() == 2 ? part_of(*frame, state_->recipe.parts[both_eyes[index]].cell) : *frame;
+    state_->check(av_frame_copy(&cell, views[index].get()));
+  }
+  return frame;
+}
+
+void MovieWriter::append(const VideoFrame &picture)
 {
   picture->pts = state_->frames++;
   state_->encode(picture.get());

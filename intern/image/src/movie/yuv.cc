@@ -156,19 +156,6 @@ void convert_with_library(const AVFrame &from, AVFrame &to, const Path &path)
                 path);
 }
 
-/// Shares the frame's pixels without owning them.
-AVFrame part_of(const AVFrame &frame, const Rect &window)
-{
-  AVFrame part = frame;
-  part.colorspace = matrix_of(frame);
-  part.crop_left = window.origin.x;
-  part.crop_top = window.origin.y;
-  part.crop_right = frame.width - window.end().x;
-  part.crop_bottom = frame.height - window.end().y;
-  av_frame_apply_cropping(&part, AV_FRAME_CROP_UNALIGNED);
-  return part;
-}
-
 void convert_whole(const AVFrame &from, AVFrame &to, const Path &path)
 {
   if (const auto source = usual_encoding(from); source && to.format == AV_PIX_FMT_RGB24) {
@@ -183,6 +170,18 @@ void convert_whole(const AVFrame &from, AVFrame &to, const Path &path)
 }
 
 } // namespace
+
+AVFrame part_of(const AVFrame &frame, const Rect &window)
+{
+  AVFrame part = frame;
+  part.colorspace = matrix_of(frame);
+  part.crop_left = window.origin.x;
+  part.crop_top = window.origin.y;
+  part.crop_right = frame.width - window.end().x;
+  part.crop_bottom = frame.height - window.end().y;
+  av_frame_apply_cropping(&part, AV_FRAME_CROP_UNALIGNED);
+  return part;
+}
 
 void convert_pixels(const AVFrame &from, AVFrame &to, const Path &path, int2 cells)
 {

@@ -28,14 +28,9 @@ struct Join {
       throw Error("its left input is {}x{} and its right input {}x{}", left.format.size.x, left.format.size.y,
                   right.format.size.x, right.format.size.y);
     }
-    if (left.step && left.key() == right.key() && !left.is_stereo && !same_picture) {
-      const std::string cause =
-          fmt::format("both eyes get {}. If that is meant, turn on same_picture", node.origin_of(left));
-      // Two links from one output are seldom a slip, but a copied Image node often is.
-      if (node.link_of("left") != node.link_of("right")) {
-        throw Error("{}", cause);
-      }
-      node.warn(cause);
+    const bool knows_right_eye = node.eye() == Eye::Right || !right.is_stereo;
+    if (right.step && knows_right_eye && node.first_eye("left").key() == right.key() && !same_picture) {
+      throw Error("both eyes get {}. If that is meant, turn on same_picture", node.origin_of(right));
     }
     return node.eye() == Eye::Left ? left : right;
   }
@@ -181,8 +176,7 @@ struct DisplayMode : image::DisplaySettings {
     const PerEye<Layer> pair = node.pair("image");
     const Format format = node.format_of(pair.left);
     Layer packed = node.compute({pair.left, pair.right}, [*this, format](Inputs eyes, const Progress &) {
-      const image::Image result = image::pack(image::Image(format, PerEye<View>{eyes[0], eyes[1]}), *this);
-      return View{result.views()[0].color.over(result.format.window())};
+      return image::pack(image::Image(format, PerEye<View>{eyes[0], eyes[1]}), *this).views()[0];
     });
     const image::DisplayRecipe recipe = image::display_recipe(*this, format.size, format.pixel_aspect);
     packed.format = {recipe.size, recipe.pixel_aspect};
