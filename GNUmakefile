@@ -1,13 +1,14 @@
 # A thin front to CMake. Every command runs inside the conda environment of build_files/environment.yml.
 
 PRESET ?= release
+PREFIX ?= $(HOME)/.local
 BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 IN_ENVIRONMENT := build_files/in_environment.sh
 
-.PHONY: all configure run test lint format clean
+.PHONY: all configure run test install package lint format clean
 
 all: configure
-	@$(IN_ENVIRONMENT) cmake --build $(BUILD) --target horopter horopter-app
+	@$(IN_ENVIRONMENT) cmake --build $(BUILD) --target horopter horopter-app horopter_python
 
 configure:
 	@$(IN_ENVIRONMENT) cmake --preset $(PRESET) --log-level=WARNING
@@ -19,6 +20,15 @@ test: configure
 	@build_files/check_test_tools.sh
 	@$(IN_ENVIRONMENT) cmake --build $(BUILD)
 	@$(IN_ENVIRONMENT) ctest --preset $(PRESET) --parallel
+
+install: all
+	@$(IN_ENVIRONMENT) cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+# With one build folder for every run, ccache knows the files again.
+package:
+	@mkdir -p build-package
+	@HOROPTER_GIT_URL="$(FROM)" $(IN_ENVIRONMENT) rattler-build build --recipe build_files/conda \
+	  --channel conda-forge --output-dir build-package --no-build-id
 
 lint:
 	@$(IN_ENVIRONMENT) build_files/lint.sh $(FILES)

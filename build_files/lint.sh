@@ -17,7 +17,18 @@ with() {
 
 with '\.py$' ruff check --quiet --config build_files/ruff.toml
 with '\.py$' ruff format --check --quiet --config build_files/ruff.toml
-with '^release.*\.py$' mypy --no-error-summary --config-file build_files/mypy.ini
+
+# The stubs of the Python module are generated, so mypy reads a copy of the package as it is built.
+mapfile -t typed < <(printf '%s\n' "${files[@]}" | grep '\.py$' | grep -v '^tests/')
+if [ ${#typed[@]} -gt 0 ]; then
+  cmake --preset release --log-level=WARNING >/dev/null
+  cmake --build build --target horopter_python
+  rm -rf build-lint/python && mkdir -p build-lint/python
+  cp -rL build/lib/python*/site-packages/horopter build-lint/python
+  mapfile -t scripts < <(printf '%s\n' "${typed[@]}" | grep -v '^source/python/horopter/')
+  mypy --no-error-summary --config-file build_files/mypy.ini build-lint/python/horopter "${scripts[@]}"
+fi
+
 with '\.(cc|hh)$' clang-format --dry-run --Werror
 
 # clang cannot read GCC's precompiled headers, so it makes its own. They save more than half of the time.

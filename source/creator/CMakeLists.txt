@@ -13,3 +13,5 @@ horopter_use_precompiled(horopter precompiled)
 add_executable(horopter-app app/main.cc)
 target_link_libraries(horopter-app PRIVATE horopter_editors)
 target_compile_definitions(horopter-app PRIVATE HOROPTER_VERSION="${PROJECT_VERSION}")
+
+install(TARGETS horopter horopter-app)

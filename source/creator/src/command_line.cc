@@ -76,7 +76,8 @@ std::optional<Command> parse_command_line(int count, char **words)
   for (const Verb &verb : verbs()) {
     add_verb(program, verb, inputs, command);
   }
-  program.footer("`horopter VERB --help` gives a verb's options and an example.");
+  program.footer("`horopter VERB --help` gives a verb's options and an example.\n"
+                 "`horopter --python SCRIPT [ARGUMENTS]` runs a script that can `import horopter`.");
   try {
     program.parse(count, words);
   }

@@ -2,7 +2,8 @@
 #include "base/parallel.hh"
 
 #include "command_line.hh"
-#include "launch_app.hh"
+#include "completion.hh"
+#include "hand_over.hh"
 #include "terminal.hh"
 
 namespace horopter::creator {
@@ -11,12 +12,23 @@ namespace {
 
 int run(int count, char **words)
 {
+  // What follows these two is not for the parser.
+  const std::string_view first = count > 1 ? words[1] : "";
+  if (first == "--python") {
+    launch_python({words + 2, words + count});
+  }
+  if (first == "--complete") {
+    for (const std::string &word : completions(std::vector<std::string>(words + 2, words + count))) {
+      print(word + "\n");
+    }
+    return 0;
+  }
   const std::optional<Command> command = parse_command_line(count, words);
   if (!command) {
     return 0;
   }
   if (command->verb == nullptr) {
-    return launch_app(command->arguments.inputs);
+    launch_app(command->arguments.inputs);
   }
   set_thread_count(command->threads);
   const Progress progress;

@@ -1,0 +1,84 @@
+"""Pictures of a shot. `set` changes properties for the one job, and `to` and `size` are as on the command line."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from . import _native
+from ._image import Image
+from ._job import OnProgress, run
+from ._shot import Shot
+from ._values import AnyPath, Frames, Settings, frame_list, given
+
+Size = Sequence[int] | None
+
+
+def state_for(shot: Shot, settings: Settings, size: Size, to: str | None = None) -> _native.Shot:
+    return shot._with({**(settings or {}), **given({"render.resolution": size, "output.display.mode": to})})
+
+
+def render(
+    shot: Shot,
+    output: AnyPath = "",
+    *,
+    frames: Frames = None,
+    to: str | None = None,
+    size: Size = None,
+    set: Settings = None,
+    resume: bool = False,
+    progress: OnProgress = None,
+) -> list[Path]:
+    """Path-traces, composites if the shot has a graph, and returns the files written."""
+    state, request = state_for(shot, set, size, to), _native.Request(output, frame_list(frames), resume)
+    return shot._renderer.run(lambda renderer, job: _native.render(state, request, renderer, job), progress)
+
+
+def preview(
+    shot: Shot,
+    output: AnyPath = "",
+    *,
+    frames: Frames = None,
+    to: str | None = None,
+    size: Size = None,
+    set: Settings = None,
+    progress: OnProgress = None,
+) -> list[Path]:
+    """Draws the OpenGL viewport to files, with no need of a display."""
+    state, request = state_for(shot, set, size, to), _native.Request(output, frame_list(frames), False)
+    return shot._renderer.run(lambda renderer, job: _native.preview(state, request, renderer, job), progress)
+
+
+def composite(
+    shot: Shot,
+    output: AnyPath = "",
+    *,
+    frames: Frames = None,
+    to: str | None = None,
+    size: Size = None,
+    set: Settings = None,
+    progress: OnProgress = None,
+) -> list[Path]:
+    """Runs the shot's graph on its plates, with nothing rendered."""
+    state, request = state_for(shot, set, size, to), _native.Request(output, frame_list(frames), False)
+    return run(lambda job: _native.composite(state, request, size is not None, job), progress)
+
+
+def render_image(
+    shot: Shot,
+    frame: int | None = None,
+    *,
+    size: Size = None,
+    set: Settings = None,
+    passes: bool = False,
+    progress: OnProgress = None,
+) -> Image:
+    """One finished frame in memory: traced, composited, or both. `passes` adds depth, normal, albedo and disparity."""
+    state, at = state_for(shot, set, size), shot._whole_frame(frame)
+    return Image._of(
+        shot._renderer.run(lambda renderer, job: _native.render_frame(state, at, passes, renderer, job), progress)
+    )
+
+
+def preview_image(shot: Shot, frame: int | None = None, *, size: Size = None, set: Settings = None) -> Image:
+    """One frame of the viewport in memory. Each call sets the scene up anew, so `preview` is quicker for many."""
+    state, at = state_for(shot, set, size), shot._whole_frame(frame)
+    return Image._of(shot._renderer.run(lambda renderer, job: _native.preview_frame(state, at, renderer, job)))
