@@ -6,16 +6,52 @@
 
 namespace horopter::tracer {
 
+namespace {
+
+/// With no textures but those that cut holes.
+std::shared_ptr<const Scene> for_surveys(Scene scene)
+{
+  for (Material &material : scene.materials) {
+    for (const auto slot : texture_slots) {
+      if (slot != &Material::base_color_texture || material.alpha_mode == AlphaMode::Opaque) {
+        material.*slot = {};
+      }
+    }
+  }
+  return std::make_shared<const Scene>(std::move(scene));
+}
+
+} // namespace
+
 struct Tracer::State {
+  std::shared_ptr<const Scene> scene;
   Stage stage;
-  /// A survey needs no lights, so they wait for the first render.
+  /// Until the first render, the stage holds only what a survey needs, which is several times quicker to
+  /// make.
+  Bvh::Use use = Bvh::Use::Surveys;
+  bool is_prepared = false;
   bool has_lights = false;
 
-  void require_scene() const
+  void prepare(const Progress &progress)
   {
-    if (!stage.scene) {
+    if (!scene) {
       throw Error("the tracer has no scene");
     }
+    if (is_prepared) {
+      return;
+    }
+    // The parts point into the stage's scene, so the last one must outlive their update.
+    const std::shared_ptr<const Scene> previous =
+        std::exchange(stage.scene, use == Bvh::Use::Surveys ? for_surveys(*scene) : scene);
+    has_lights = false;
+    stage.surfaces.update(*stage.scene);
+    progress.check();
+    stage.bvh.update(*stage.scene, use);
+    const auto moves = [](const auto &thing) { return thing.poses.size() > 1; };
+    stage.has_blur_or_blend =
+        std::ranges::any_of(scene->instances, moves) || std::ranges::any_of(scene->lights, moves) ||
+        std::ranges::contains(scene->materials, AlphaMode::Blend, &Material::alpha_mode);
+    is_prepared = true;
   }
 };
 
@@ -25,30 +61,22 @@ Tracer::~Tracer() = default;
 
 void Tracer::set_scene(std::shared_ptr<const Scene> scene, const Progress &progress)
 {
-  Stage &stage = state_->stage;
-  if (stage.scene && (stage.scene == scene || *stage.scene == *scene)) {
-    return;
+  if (!state_->scene || (state_->scene != scene && *state_->scene != *scene)) {
+    state_->scene = std::move(scene);
+    state_->is_prepared = false;
   }
-  // The parts point into the scene, so a failure must leave them with none.
-  const std::shared_ptr<const Scene> previous = std::move(stage.scene);
-  state_->has_lights = false;
-  stage.surfaces.update(*scene);
-  progress.check();
-  stage.bvh.update(*scene);
-  const auto moves = [](const auto &thing) { return thing.poses.size() > 1; };
-  stage.has_blur_or_blend = std::ranges::any_of(scene->instances, moves) ||
-                            std::ranges::any_of(scene->lights, moves) ||
-                            std::ranges::contains(scene->materials, AlphaMode::Blend, &Material::alpha_mode);
   progress.set(1.0);
-  stage.scene = std::move(scene);
 }
 
 Pictures Tracer::render(const Job &job, const Progress &progress, const ShowPartial &show)
 {
-  state_->require_scene();
   if (job.settings.samples < 1 || job.raster.size.x < 1 || job.raster.size.y < 1) {
     throw Error("a render needs at least one pixel and one sample");
   }
+  if (std::exchange(state_->use, Bvh::Use::Renders) != Bvh::Use::Renders) {
+    state_->is_prepared = false;
+  }
+  state_->prepare(progress);
   Stage &stage = state_->stage;
   if (!state_->has_lights) {
     stage.volumes.update(*stage.scene, stage.surfaces);
@@ -64,7 +92,7 @@ Pictures Tracer::render(const Job &job, const Progress &progress, const ShowPart
 std::vector<Sighting> Tracer::survey(const PlacedCamera &camera, const optics::Raster &raster,
                                      std::optional<optics::Eye> eye)
 {
-  state_->require_scene();
+  state_->prepare({});
   return tracer::survey(state_->stage.bvh, EyeRays(camera, raster, eye));
 }
 

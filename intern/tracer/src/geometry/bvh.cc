@@ -98,19 +98,20 @@ float just_past(const Ray &ray, const Hit &hit)
 
 } // namespace
 
-void Bvh::bake(std::vector<Baked> baked)
+void Bvh::bake(std::vector<Baked> baked, Use use)
 {
-  if (baked == baked_) {
-    return;
-  }
-  baked_.clear();
-  scenes_[0].reset();
   size_t triangles = 0;
   for (const Baked &part : baked) {
     triangles += part.mesh->triangles.size();
   }
-  EmbreeScene scene =
-      new_scene(triangles <= most_split_triangles ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM);
+  const bool splits = use == Use::Renders && triangles <= most_split_triangles;
+  if (baked == baked_ && splits == is_split_) {
+    return;
+  }
+  baked_.clear();
+  scenes_[0].reset();
+  is_split_ = splits;
+  EmbreeScene scene = new_scene(splits ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM);
   for (const Baked &part : baked) {
     add_triangles(scene, part.index, *part.mesh, part.pose, part.mask, part.filtered);
   }
@@ -120,9 +121,8 @@ void Bvh::bake(std::vector<Baked> baked)
   bakes_++;
 }
 
-void Bvh::update(const Scene &scene)
+void Bvh::update(const Scene &scene, Use use)
 {
-
   std::map<const Mesh *, size_t> copies;
   size_t copied_triangles = 0;
   for (const Instance &instance : scene.instances) {
@@ -155,7 +155,7 @@ void Bvh::update(const Scene &scene)
     commit(instanced);
   }
   scenes_[1] = std::move(instanced);
-  bake(std::move(baked));
+  bake(std::move(baked), use);
 }
 
 inline bool Bvh::stops(const Hit &hit, float &u_opacity) const

@@ -26,9 +26,12 @@ struct Probe {
 /// The two round differently, so the choice never depends on earlier frames.
 class Bvh {
 public:
+  /// Renders repay a slower build.
+  enum class Use { Surveys, Renders };
+
   explicit Bvh(const Surfaces &surfaces) : surfaces_(surfaces) {}
 
-  void update(const Scene &scene);
+  void update(const Scene &scene, Use use = Use::Renders);
 
   Hit nearest(Ray ray, float time, float u_opacity, unsigned mask = every_rig) const;
   /// For up to packet_size rays that run side by side.
@@ -49,12 +52,13 @@ private:
     bool operator==(const Baked &) const = default;
   };
 
-  void bake(std::vector<Baked> baked);
+  void bake(std::vector<Baked> baked, Use use);
   bool stops(const Hit &hit, float &u_opacity) const;
 
   const Surfaces &surfaces_;
 
   std::vector<Baked> baked_;
+  bool is_split_ = false;
   int bakes_ = 0;
   Prototypes prototypes_;
   /// The baked and the instanced; either may be null.
