@@ -367,6 +367,8 @@ def scene_settings(scene: Scene, notes: set[str]) -> Values:
     }
     if any(marker.camera for marker in scene.timeline_markers):
         notes.add("markers that switch cameras are left out")
+    if scene.unit_settings.system != "NONE" and scene.unit_settings.scale_length != 1:
+        notes.add("the scene's unit scale is left out: as in Cycles, a unit is a metre")
     world = world_values(scene.world, notes) if scene.world else {}
     return settings | {f"world.{name}": value for name, value in world.items()}
 
@@ -467,14 +469,14 @@ def export_gltf(scene: Scene, path: str) -> None:
         scene.render.fps_base = base
 
 
-def export_scene(scene: Scene, path: str) -> list[str]:
-    """Writes a .glb file, and returns notes on what it could not hold."""
+def export_scene(scene: Scene, path: str, files: Sequence[str] = ()) -> list[str]:
+    """Writes a .glb file, and returns notes on what it could not hold. Horopter watches `files` for changes."""
     with tempfile.TemporaryDirectory() as folder:
         export_gltf(scene, plain := os.path.join(folder, "scene.glb"))
         with open(plain, "rb") as file:
             length = struct.unpack("<5I", file.read(20))[3]
             gltf, binary = json.loads(file.read(length)), file.read()
-    gltf["extras"] = {"horopter": horopter_extras(scene, gltf)}
+    gltf["extras"] = {"horopter": horopter_extras(scene, gltf) | {"files": list(files)}}
     text = json.dumps(gltf, default=float).encode()
     text += b" " * (-len(text) % 4)
     header = struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text) + len(binary), len(text), b"JSON")
@@ -647,7 +649,7 @@ def main(path: str, output: str) -> None:
         open_file(path)
     except RuntimeError as error:
         sys.exit(f"horopter: {str(error).strip()}")
-    export_scene(bpy.context.scene, output)
+    export_scene(bpy.context.scene, output, sorted(set(bpy.utils.blend_paths(absolute=True))))
 
 
 if __name__ == "__main__":

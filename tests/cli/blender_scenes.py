@@ -108,5 +108,26 @@ def lights(_):
     render(scene, "cycles")
 
 
+def fbx(_):
+    """A square that a shape key lifts by a metre, in frames 1 to 25, under an area light."""
+    scene = empty_scene((0, 0, 0))
+    scene.frame_start, scene.frame_end = 1, 25
+    scene.camera.location = (0, 0, 8)
+    bpy.ops.object.light_add(type="AREA", location=(0, 0, 5))
+    bpy.ops.mesh.primitive_plane_add(size=20)
+    square = bpy.context.object
+    square.shape_key_add(name="Basis")
+    square.shape_key_add(name="Unused")
+    lift = square.shape_key_add(name="Lift")
+    for point in lift.data:
+        point.co.z += 1
+    for frame, lift.value in (1, 0), (25, 1):
+        lift.keyframe_insert("value", frame=frame)
+    bpy.ops.export_scene.fbx(filepath=os.path.abspath("lift.fbx"))
+    square.data.shape_keys.animation_data_clear()
+    lift.value = 0.5
+    bpy.ops.export_scene.fbx(filepath=os.path.abspath("half.fbx"), bake_anim=False)
+
+
 task, *arguments = sys.argv[sys.argv.index("--") + 1 :]
 globals()[task](*arguments)

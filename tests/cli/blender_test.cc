@@ -78,6 +78,28 @@ TEST_F(Blender, LightsSkyAndFogAreAsBrightAsInCycles)
   EXPECT_TRUE(ratio.equalWithAbsError(float3(1.0f), 0.03f)) << ratio;
 }
 
+TEST_F(Blender, FbxBringsBlendShapesAndAreaLights)
+{
+  blender("fbx");
+  const auto seen = [&](const std::string &file, int frame) {
+    horopter(
+        fmt::format("render {} --frames {} --size 8x8 --set render.passes=true --set render.denoise=false "
+                    "--set output.bit_depth=32 -o seen.exr",
+                    file, frame));
+    return picture("seen.exr").eye(image::Eye::Left);
+  };
+  const auto depth = [&](const std::string &file, int frame) {
+    return *seen(file, frame).find("depth")->at(4, 4);
+  };
+  EXPECT_NEAR(depth("lift.fbx", 1), 8.0f, 0.01f);
+  EXPECT_NEAR(depth("lift.fbx", 25), 7.0f, 0.01f);
+  EXPECT_NEAR(depth("half.fbx", 1), 7.5f, 0.01f);
+
+  const Outcome info = attempt("info half.fbx --json");
+  EXPECT_TRUE(info.out.contains(R"("type": "area")") && info.err.contains("no size")) << info.err;
+  EXPECT_GT(*seen("half.fbx", 1).color.at(4, 4), 0.01f) << "the light does not shine down";
+}
+
 TEST_F(Blender, AFileThatItCannotReadIsNamed)
 {
   write_file(folder / "junk.blend", "junk");

@@ -77,7 +77,7 @@ TEST_F(Shots, KeepTheirOwnWorkWhenTheSceneChanges)
   EXPECT_FALSE(has_stale_sources(shot));
 
   const Path set = write_set(R"(, {"name": "Crane", "mesh": 0})", "0, 1, 0");
-  std::filesystem::last_write_time(set, shot.sources[0].modified + std::chrono::seconds(1));
+  std::filesystem::last_write_time(set, std::filesystem::last_write_time(set) + std::chrono::seconds(1));
   ASSERT_TRUE(has_stale_sources(shot));
   shot = reload_sources(shot);
   EXPECT_FALSE(has_stale_sources(shot));
@@ -92,6 +92,26 @@ TEST_F(Shots, KeepTheirOwnWorkWhenTheSceneChanges)
   write_set(R"(, {"name": "Extra", "mesh": 0})");
   shot = saved_and_read(shot);
   EXPECT_TRUE(near(corners(shot).at(4), {3, 2, 3}));
+}
+
+TEST_F(Shots, NoticeChangesToTheFilesBesideAScene)
+{
+  const Path set = write_set();
+  dna::Shot shot = imported(set);
+  std::filesystem::last_write_time(Path(set).replace_extension(".bin"), {});
+  EXPECT_TRUE(has_stale_sources(shot));
+
+  const Path tile = Path(set).replace_filename("tile.obj");
+  write_file(tile, "mtllib tile.mtl\nusemtl Clay\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  shot = imported(tile);
+  EXPECT_FALSE(has_stale_sources(shot));
+  write_file(Path(tile).replace_extension(".mtl"), "newmtl Clay\nKd 1 0 0\nmap_Kd clay.png\n");
+  ASSERT_TRUE(has_stale_sources(shot)) << "a missing file has come";
+  shot = reload_sources(shot);
+  EXPECT_EQ(shot.materials.at("Clay").base_color, float3(1, 0, 0));
+  EXPECT_FALSE(has_stale_sources(shot));
+  write_file(Path(tile).replace_filename("clay.png"), "");
+  EXPECT_TRUE(has_stale_sources(shot));
 }
 
 TEST_F(Shots, TwoScenesKeepTheirNamesakesApart)

@@ -18,8 +18,9 @@ void read_volume(SceneFile &file, const Progress &progress);
 /// On all threads, starting them in order.
 void run_jobs(const std::vector<std::function<void()>> &jobs, const Progress &progress);
 
-/// The index of the source's clip among its `clips`, or nothing if there are none. Throws for an unknown
-/// name.
-std::optional<int> chosen_clip(const dna::Source &source);
+/// The indices among the source's `clips` to play, given the names of what each one moves. Exporters often
+/// give each object a clip of its own, so with none named, the first plays with all that move other things.
+/// Throws for an unknown name.
+std::vector<int> clips_to_play(const dna::Source &source, const std::vector<std::set<std::string>> &moved_by);
 
 } // namespace horopter::io

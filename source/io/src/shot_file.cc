@@ -306,10 +306,8 @@ void write_shot(const dna::Shot &shot, const Path &path)
 bool has_stale_sources(const dna::Shot &shot)
 {
   for (const auto &[name, source] : shot.sources) {
-    std::error_code missing;
-    const auto modified = std::filesystem::last_write_time(source.path, missing);
     if (source.path != source.path_read || source.clip != source.clip_read ||
-        (!missing && modified != source.modified)) {
+        dates_of(source).value_or(source.modified) != source.modified) {
       return true;
     }
   }

@@ -56,6 +56,11 @@ std::optional<Path> find_file(const Path &folder, std::string reference)
   return find_ignoring_case(folder, std::array{Path("textures"), path.filename()});
 }
 
+Path expected_file(const Path &folder, const std::string &reference)
+{
+  return find_file(folder, reference).value_or(folder / reference);
+}
+
 std::shared_ptr<const tracer::Texture> load_texture(const Path &scene, const std::string &reference)
 {
   return texture_or_warning(scene, [&] {

@@ -10,6 +10,9 @@ namespace horopter::io {
 /// letter case, and paths of another machine whose files have been gathered near the scene.
 std::optional<Path> find_file(const Path &folder, std::string reference);
 
+/// What find_file() gives, or else where the file would be looked for first.
+Path expected_file(const Path &folder, const std::string &reference);
+
 /// Null, after a warning that names `scene`, if it cannot be found or read.
 std::shared_ptr<const tracer::Texture> load_texture(const Path &scene, const std::string &reference);
 std::shared_ptr<const tracer::Texture> decode_texture(const Path &scene, const std::string &name,

@@ -33,6 +33,12 @@ std::vector<std::string> scene_extensions();
 /// thread.
 SceneFile read_scene(const Path &path, const std::string &clip = {}, const Progress &progress = {});
 
+/// The sum of the dates of a source's file and of all that it refers to, which changes when any of them does.
+/// Nothing while its own file is gone.
+std::optional<std::filesystem::file_time_type> dates_of(const dna::Source &source);
+/// Tells one state of a shot's scene files from another.
+uint64_t stamp_of_sources(const dna::Shot &shot);
+
 /// Adds the file to the shot's sources, and its objects and materials to the shot, renaming those whose names
 /// are taken. The first source also brings its settings, and the frame range grows to hold each one's motion.
 Given add_source(dna::Shot &shot, const SceneFile &file);

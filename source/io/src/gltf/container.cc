@@ -40,6 +40,21 @@ template<typename Number> Number number_at(std::string_view bytes, size_t offset
   return number;
 }
 
+/// A URI with its %20 and the like decoded.
+std::string path_of(std::string_view uri)
+{
+  std::string path;
+  for (size_t i = 0; i < uri.size(); i++) {
+    uint8_t code = 0;
+    const char *digits = uri.data() + i + 1;
+    const bool is_escape = uri[i] == '%' && i + 2 < uri.size() &&
+                           std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
+    path.push_back(is_escape ? char(code) : uri[i]);
+    i += is_escape ? 2 : 0;
+  }
+  return path;
+}
+
 /// The JSON and the binary chunk.
 std::pair<std::string_view, std::string_view> chunks_of(std::string_view glb)
 {
@@ -171,9 +186,7 @@ void Container::read_buffers(std::string_view embedded)
       buffers_.emplace_back(storage_.emplace_back(*std::move(data)));
       continue;
     }
-    const std::optional<Path> file = find_file(path_.parent_path(), path_of(uri)).or_else([&] {
-      return find_file(path_.parent_path(), uri);
-    });
+    const std::optional<Path> file = find_file(path_.parent_path(), reference_of(uri));
     if (!file) {
       throw Error("its buffer {} is missing", path_of(uri));
     }
@@ -201,13 +214,21 @@ void Container::read_views()
   }
 }
 
+std::string Container::reference_of(const std::string &uri) const
+{
+  // Some exporters leave a % in a file's name as it is.
+  const std::string decoded = path_of(uri);
+  const Path folder = path_.parent_path();
+  return decoded != uri && !find_file(folder, decoded) && find_file(folder, uri) ? uri : decoded;
+}
+
 std::vector<Path> Container::files() const
 {
   std::vector<Path> found;
   for (const char *list : {"buffers", "images"}) {
     for (const Json &entry : json_[list].array()) {
       if (entry["uri"] && !entry["uri"].text().starts_with("data:")) {
-        found.push_back(find_file(path_.parent_path(), path_of(entry["uri"].text())).value_or(path_));
+        found.push_back(expected_file(path_.parent_path(), reference_of(entry["uri"].text())));
       }
     }
   }
@@ -309,20 +330,6 @@ std::optional<std::string> data_of(std::string_view uri)
     }
   }
   return bytes;
-}
-
-std::string path_of(std::string_view uri)
-{
-  std::string path;
-  for (size_t i = 0; i < uri.size(); i++) {
-    uint8_t code = 0;
-    const char *digits = uri.data() + i + 1;
-    const bool is_escape = uri[i] == '%' && i + 2 < uri.size() &&
-                           std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
-    path.push_back(is_escape ? char(code) : uri[i]);
-    i += is_escape ? 2 : 0;
-  }
-  return path;
 }
 
 } // namespace horopter::io::gltf

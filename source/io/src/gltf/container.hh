@@ -41,6 +41,8 @@ public:
   const Json &json() const { return json_; }
   const Path &path() const { return path_; }
 
+  /// The name of the file that a URI means, for find_file().
+  std::string reference_of(const std::string &uri) const;
   /// The buffers and pictures that lie beside it.
   std::vector<Path> files() const;
 
@@ -68,8 +70,5 @@ private:
 
 /// The bytes in a `data:` URI; nothing for any other.
 std::optional<std::string> data_of(std::string_view uri);
-
-/// A URI with its %20 and the like decoded.
-std::string path_of(std::string_view uri);
 
 } // namespace horopter::io::gltf

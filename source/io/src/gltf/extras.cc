@@ -37,6 +37,9 @@ void read_extras(SceneFile &file, const Json &extras)
     }
     file.settings.emplace_back(path, rna::from_json(kernel::property(shot, path), value));
   }
+  for (const Json &used : extras["files"].array()) {
+    file.source.files.emplace_back(used.text());
+  }
   for (const Json &note : extras["notes"].array()) {
     warn("{}: {}", file.source.path.filename(), note.text());
   }

@@ -65,12 +65,6 @@ float factor(const Json &json, float fallback)
   return float(std::clamp(json.number_or(fallback), 0.0, 1.0));
 }
 
-float3 color(const Json &json, float fallback)
-{
-  const float3 rgb = vector_or(json, float3(fallback));
-  return {std::max(rgb.x, 0.0f), std::max(rgb.y, 0.0f), std::max(rgb.z, 0.0f)};
-}
-
 void read_base(MaterialReader &reader, const Json &json)
 {
   Material &material = reader.pending.material;
@@ -170,10 +164,7 @@ std::shared_ptr<const tracer::Texture> read_image(const Container &container, in
   if (const std::optional<std::string> data = data_of(uri)) {
     return decode_texture(container.path(), name, *data);
   }
-  // Some exporters leave a % in a file's name as it is.
-  const bool is_literal = uri != path_of(uri) && !find_file(container.path().parent_path(), path_of(uri)) &&
-                          find_file(container.path().parent_path(), uri);
-  return load_texture(container.path(), is_literal ? uri : path_of(uri));
+  return load_texture(container.path(), container.reference_of(uri));
 }
 
 } // namespace horopter::io::gltf

@@ -18,6 +18,13 @@ template<typename Vector> Vector vector_or(const Json &json, Vector fallback)
   return fallback;
 }
 
+/// Never negative.
+inline float3 color(const Json &json, float fallback)
+{
+  const float3 rgb = vector_or(json, float3(fallback));
+  return {std::max(rgb.x, 0.0f), std::max(rgb.y, 0.0f), std::max(rgb.z, 0.0f)};
+}
+
 /// A primitive's attributes by name, and its indices.
 struct Vertices {
   std::map<std::string, Table> attributes;

@@ -82,7 +82,7 @@ tracer::Light read_light(const Json &json)
   return {.type = type == "directional" ? tracer::LightType::Sun
                   : type == "spot"      ? tracer::LightType::Spot
                                         : tracer::LightType::Point,
-          .color = vector_or(json["color"], float3(1.0f)),
+          .color = color(json["color"], 1.0f),
           .strength = float(std::max(json["intensity"].number_or(1.0), 0.0)) / lumens_per_watt,
           .inner_angle = cone("innerConeAngle", 0.0),
           .outer_angle = cone("outerConeAngle", pi / 4.0)};
@@ -340,24 +340,19 @@ private:
   void read_animation()
   {
     const Json::Array &animations = json_["animations"].array();
+    std::vector<std::set<std::string>> moved_by;
     for (const Json &animation : animations) {
       file_.source.clips.push_back(animation["name"].text_or(fmt::to_string(file_.source.clips.size() + 1)));
+      moved_by.emplace_back();
+      for (const Json &channel : animation["channels"].array()) {
+        if (const Json &target = channel["target"]; target["node"]) {
+          const bool morphs = target["path"].text_or("") == "weights";
+          moved_by.back().insert(fmt::format("{} {}", target["node"].integer(), morphs));
+        }
+      }
     }
-    const std::optional<int> chosen = chosen_clip(file_.source);
-    // Exporters often give each object a clip of its own. With none named, those that move different things
-    // play together.
-    std::set<int> moved;
-    for (int clip = 0; clip < int(animations.size()); clip++) {
-      std::set<int> targets;
-      for (const Json &channel : animations[clip]["channels"].array()) {
-        targets.insert(channel["target"]["node"].integer_or(-1));
-      }
-      targets.erase(-1);
-      const bool is_apart = std::ranges::none_of(targets, [&](int target) { return moved.contains(target); });
-      if (file_.source.clip.empty() ? is_apart : clip == chosen) {
-        read_clip(animations[clip]);
-        moved.merge(targets);
-      }
+    for (const int clip : clips_to_play(file_.source, moved_by)) {
+      read_clip(animations[clip]);
     }
   }
 

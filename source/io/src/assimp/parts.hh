@@ -1,0 +1,42 @@
+#pragma once
+
+#include "base/files.hh"
+#include "io/scene_file.hh"
+
+#include <assimp/scene.h>
+
+// The pieces of an FBX, OBJ, PLY or STL file that its nodes refer to.
+
+namespace horopter::io::assimp {
+
+/// These come from scanners and CAD, which have Z up, and have no materials.
+inline bool is_bare_mesh(const Path &file)
+{
+  return lowercase_extension(file) == ".stl" || lowercase_extension(file) == ".ply";
+}
+
+std::shared_ptr<const dna::MeshPart> read_mesh(const aiMesh &source, const Path &file);
+
+/// The focal length on a sensor of this width.
+float fbx_lens(const aiCamera &source, float sensor_width, const Path &file);
+
+class Materials {
+public:
+  Materials(SceneFile &file, const aiScene &scene) : file_(file), scene_(scene) {}
+
+  /// They may run side by side, and must have run before name_for().
+  std::vector<std::function<void()>> texture_jobs();
+  /// Adds the mesh's material to the file, unless it is there.
+  const std::string &name_for(const aiMesh &mesh);
+
+private:
+  std::shared_ptr<const tracer::Texture> read_texture(const std::string &name) const;
+  dna::Material read_material(const aiMaterial &source) const;
+
+  SceneFile &file_;
+  const aiScene &scene_;
+  std::map<std::string, std::shared_ptr<const tracer::Texture>> textures_;
+  std::map<unsigned, std::string> material_names_;
+};
+
+} // namespace horopter::io::assimp
