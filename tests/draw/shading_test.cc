@@ -63,6 +63,18 @@ TEST_F(Shading, LightsFollowTheirClosedForms)
   EXPECT_TRUE(is_near(middle(scene), {3.4f, 0.4f, 0.4f}, 0.004f));
 }
 
+TEST_F(Shading, AThousandLampsAllShine)
+{
+  tracer::Scene scene = wall(matte(float3(0.8f)), 4.0f);
+  for (int index = 0; index < 1000; index++) {
+    const int2 place(index % 40 - 20, index / 40 - 12);
+    scene.lights.push_back(
+        light_at(tracer::LightType::Point, {0.1f * place.x, 0.1f * place.y, -3.8f}, float3(0.0f), 0.01f));
+    scene.lights.back().color = place.x < 0 ? float3(1.0f, 0.2f, 0.1f) : float3(0.1f, 0.2f, 1.0f);
+  }
+  EXPECT_LT(error_against_tracer(view_of(scene, {48, 48}, mono), 256), 0.08f);
+}
+
 TEST_F(Shading, DirectLightAndShadowsAreCloseToTheTracers)
 {
   for (const auto type :

@@ -294,6 +294,18 @@ TEST_F(App, RemembersItsLayout)
   EXPECT_TRUE(window_->findChild<QDockWidget *>("Properties")->isVisible());
 }
 
+TEST_F(App, ReloadsASceneThatIsExportedAgain)
+{
+  const Path scene = write_triangle(folder_ / "boat.gltf");
+  restart({scene});
+  ASSERT_TRUE(eventually([&] { return shot().objects.contains("Sail"); }));
+  context_->edit("Lens", [](dna::Shot &edited) { kernel::set(edited, "camera.lens", 21.0f); });
+  std::string text = read_file(scene);
+  write_file(scene, text.replace(text.find("Sail"), 4, "Flag"));
+  ASSERT_TRUE(eventually([&] { return shot().objects.contains("Flag"); }));
+  EXPECT_EQ(number("camera.lens"), 21.0f);
+}
+
 } // namespace
 
 } // namespace horopter::test

@@ -109,14 +109,14 @@ void Pass::start(int2 size)
   vertex_array_ = {name, [](unsigned old) { glDeleteVertexArrays(1, &old); }};
   glBindVertexArray(name);
   for (const GLenum capability :
-       {GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_CULL_FACE, GL_DITHER, GL_FRAMEBUFFER_SRGB}) {
+       {GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_CULL_FACE, GL_DEPTH_CLAMP, GL_DITHER, GL_FRAMEBUFFER_SRGB}) {
     glDisable(capability);
   }
   glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
   glDepthFunc(GL_LEQUAL);
   glBlendEquation(GL_FUNC_ADD);
   glPatchParameteri(GL_PATCH_VERTICES, 3);
-  set_viewport(int2(0), size);
+  glViewport(0, 0, size.x, size.y);
   set_state({});
 }
 
@@ -135,11 +135,6 @@ Pass::~Pass()
   glBindFramebuffer(GL_FRAMEBUFFER, previous_framebuffer_);
 }
 
-void Pass::set_viewport(int2 corner, int2 size) const
-{
-  glViewport(corner.x, corner.y, size.x, size.y);
-}
-
 void Pass::set_scissor(int2 corner, int2 size) const
 {
   glEnable(GL_SCISSOR_TEST);
@@ -150,13 +145,10 @@ void Pass::set_state(const DrawState &state) const
 {
   enable(GL_DEPTH_TEST, state.depth != DepthTest::Off);
   glDepthMask(state.depth == DepthTest::ReadAndWrite ? GL_TRUE : GL_FALSE);
-  enable(GL_DEPTH_CLAMP, state.clamp_depth);
   enable(GL_POLYGON_OFFSET_FILL, state.slope_offset != 0.0f);
   glPolygonOffset(state.slope_offset, state.slope_offset);
   enable(GL_BLEND, state.blend != Blend::Off);
-  static constexpr std::array<std::array<GLenum, 2>, 4> factors{
-      {{GL_ONE, GL_ZERO}, {GL_ONE, GL_ONE_MINUS_SRC_ALPHA}, {GL_ZERO, GL_SRC_COLOR}, {GL_ONE, GL_ONE}}};
-  glBlendFunc(factors[int(state.blend)][0], factors[int(state.blend)][1]);
+  glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 }
 
 void Pass::clear_color(const float4 &color, int output) const

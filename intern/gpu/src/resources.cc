@@ -14,8 +14,8 @@ namespace {
 
 GLenum internal_format(Format format)
 {
-  static constexpr std::array<GLenum, 7> formats{GL_R8,   GL_RGBA8,   GL_SRGB8_ALPHA8,      GL_RGBA16F,
-                                                 GL_R32F, GL_RGBA32F, GL_DEPTH_COMPONENT32F};
+  static constexpr std::array<GLenum, 5> formats{GL_RGBA8, GL_RGBA16F, GL_R32F, GL_RGBA32F,
+                                                 GL_DEPTH_COMPONENT32F};
   return formats[int(format)];
 }
 
@@ -27,7 +27,7 @@ GLenum channel_layout(Format format, int channels)
 
 GLenum channel_type(Format format)
 {
-  return format <= Format::Srgba8 ? GL_UNSIGNED_BYTE : GL_FLOAT;
+  return format == Format::Rgba8 ? GL_UNSIGNED_BYTE : GL_FLOAT;
 }
 
 int2 level_size(int2 size, int level)
@@ -103,12 +103,6 @@ void Texture::upload(const void *pixels, int channels, int level) const
     glTexSubImage3D(target(), level, 0, 0, 0, size.x, size.y, shape_.depth, layout, type, pixels);
   }
   glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
-}
-
-void Texture::reduce() const
-{
-  glBindTexture(target(), handle_.name());
-  glGenerateMipmap(target());
 }
 
 void Texture::download(void *pixels, int channels) const

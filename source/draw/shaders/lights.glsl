@@ -27,6 +27,7 @@ layout(std140) uniform Lights
   // The cosine and sine of its rotation, the strength of its reflections, and their levels.
   vec4 sky;
   ivec4 counts;
+  mat4 to_lamp_grid;
   Sun suns[4];
   Lamp lamps[32];
 };
@@ -49,6 +50,26 @@ vec3 sky_light(vec3 normal)
              sky_harmonics[8].rgb * (3.0 * n.z * n.z - 1.0);
   return max(sum, 0.0);
 }
+
+#ifdef LAMP_GRID
+// Six grids stacked along z: the irradiance on what faces +X, -X, +Y and so on.
+uniform sampler3D lamp_grid;
+
+// Of the lamps that are not in `lamps`.
+vec3 grid_irradiance(vec3 point, vec3 normal)
+{
+  vec3 cells = vec3(textureSize(lamp_grid, 0)) / vec3(1.0, 1.0, 6.0);
+  vec3 place = (to_lamp_grid * vec4(point, 1.0)).xyz;
+  vec3 inside = clamp(place, vec3(0.0), cells - 1.0);
+  vec3 sum = vec3(0.0);
+  for (int axis = 0; axis < 3; axis++) {
+    vec3 at = (inside + 0.5) / cells + vec3(0.0, 0.0, float(2 * axis + int(normal[axis] < 0.0)));
+    sum += textureLod(lamp_grid, at / vec3(1.0, 1.0, 6.0), 0.0).rgb * (normal[axis] * normal[axis]);
+  }
+  float beyond = 1.0 + 4.0 * distance(place, inside) / largest(cells);
+  return sum / (beyond * beyond * beyond);
+}
+#endif
 
 float lit_share(sampler2DArrayShadow maps, vec3 place, float layer)
 {

@@ -103,6 +103,9 @@ vec4 lit_color(vec3 base)
     color += response(shade, towards) * irradiance;
   }
 #endif
+#ifdef LAMP_GRID
+  color += (shade.matte + gloss) * grid_irradiance(point, shade.normal) / pi;
+#endif
   // With no refraction to give it away, clear glass is darkened towards its outline.
   float clearness = 0.95 - 0.45 * (1.0 - shade.facing) * (1.0 - shade.facing);
   return vec4(color, 1.0 - finish.z * under_gloss * clearness * (base.r + base.g + base.b) / 3.0);

@@ -82,6 +82,11 @@ vec3 scattered_light(Medium medium, vec3 point, vec3 direction)
     light += irradiance * diffused(medium, depth) * phase(medium.anisotropy, dot(towards, direction));
   }
 #endif
+#ifdef LAMP_GRID
+  // Light that is the same all around has the irradiance of pi times its radiance.
+  light += (grid_irradiance(point, vec3(0.57735)) + grid_irradiance(point, vec3(-0.57735))) / (2.0 * pi) *
+           diffused(medium, medium.around);
+#endif
   return light;
 }
 

@@ -29,15 +29,13 @@ struct WindowTarget {
 
 enum class DepthTest { Off, Read, ReadAndWrite };
 /// Over takes premultiplied colour.
-enum class Blend { Off, Over, Multiply, Add };
+enum class Blend { Off, Over };
 
 struct DrawState {
   DepthTest depth = DepthTest::Off;
   Blend blend = Blend::Off;
   /// Pushes depths away by this many times their change across a pixel.
   float slope_offset = 0.0f;
-  /// Keeps what lies beyond the near and far planes, at their depth.
-  bool clamp_depth = false;
 };
 
 /// Values in a buffer that feed `layout(location = ...)`.
@@ -73,8 +71,6 @@ public:
   Pass &operator=(const Pass &) = delete;
   ~Pass();
 
-  /// The pixels that clip space covers.
-  void set_viewport(int2 corner, int2 size) const;
   /// Leaves all other pixels as they are, in clearing too.
   void set_scissor(int2 corner, int2 size) const;
   void set_state(const DrawState &state) const;

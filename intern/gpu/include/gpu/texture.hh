@@ -5,8 +5,8 @@
 
 namespace horopter::gpu {
 
-/// Pixels pass to and from the 8-bit formats as bytes, and to and from the others as floats.
-enum class Format { R8, Rgba8, Srgba8, Rgba16f, R32f, Rgba32f, Depth };
+/// Pixels pass to and from Rgba8 as bytes, and to and from the others as floats.
+enum class Format { Rgba8, Rgba16f, R32f, Rgba32f, Depth };
 
 enum class Dimensions { Plane, Layers, Volume };
 
@@ -40,8 +40,6 @@ public:
 
   /// A whole level, tightly packed, with 1 to 4 channels. The first row is at texture coordinate 0.
   void upload(const void *pixels, int channels, int level = 0) const;
-  /// Fills the other levels from the first.
-  void reduce() const;
   /// Of a plane. Waits for the drawing that it depends on.
   void download(void *pixels, int channels) const;
 

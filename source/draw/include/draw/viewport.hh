@@ -17,6 +17,8 @@ struct ViewportContent {
   /// For rendered shading: the tracer's picture of the Framing, at any size. Until there is one, the view is
   /// textured.
   std::optional<image::Image> rendered;
+  /// For a shot's first picture: without a graphics card it is drawn at half the size, with no multisampling.
+  bool is_draft = false;
 };
 
 /// Draws the 3D view of one window. It keeps the eyes' pictures, so a call that changes only overlays or

@@ -27,6 +27,10 @@ SceneView scene_view(const ViewportContent &content, const Framing &framing)
 {
   SceneView view{content.snapshot.scene, framing.camera, framing.raster, framing.views, content.view.draw};
   view.depth = true;
+  if (content.is_draft && gpu::is_software()) {
+    view.raster = scaled(view.raster, 0.5f);
+    view.settings.samples = 1;
+  }
   if (has_rendered(content, framing)) {
     // Only the depth is wanted, to hide the overlays.
     view.settings = {

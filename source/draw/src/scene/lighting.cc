@@ -21,6 +21,7 @@ struct Block {
   std::array<float4, 9> sky_harmonics;
   float4 sky;
   std::array<int, 4> counts;
+  float4x4 to_lamp_grid;
   std::array<Sun, Lights::most_suns> suns;
   std::array<Lamp, Lights::most_lamps> lamps;
 };
@@ -170,8 +171,14 @@ void Lighting::update(StoredScene &scene, Shaders &shaders, const tracer::Placed
   auto [sky_harmonics, suns, lamps, daylight] = Lights(scene, sky_);
   sun_direction_ = suns.empty() ? float3(0.0f, 0.0f, 1.0f) : xyz(suns[0].direction);
 
+  const size_t single = std::min(lamps.size(), Lights::most_lamps);
+  lamp_grid_.update(std::span(lamps).subspan(single),
+                    scene.bounds().isEmpty() ? Bounds() : steadied(scene.bounds()));
+  lamps.resize(single);
+
   std::array<Block, 1> blocks{};
   Block &block = blocks[0];
+  block.to_lamp_grid = lamp_grid_.from_world();
   block.sky_harmonics = sky_harmonics;
   block.sky = {std::cos(radians(world.rotation)), std::sin(radians(world.rotation)), world.strength,
                float(sky_.light.reflections.size())};
@@ -214,6 +221,7 @@ void Lighting::update(StoredScene &scene, Shaders &shaders, const tracer::Placed
                  .number("SUNS", int(suns.size()))
                  .number("SHADOWED_SUNS", int(sun_views.size() / 2))
                  .flag("LAMPS", !lamps.empty())
+                 .flag("LAMP_GRID", bool(lamp_grid_.texture()))
                  .flag("SHADOWED_LAMPS", !lamp_views.empty())
                  .flag("SKY_MAP", world.map != nullptr);
 }
@@ -223,6 +231,7 @@ void Lighting::bind(gpu::Pass &pass) const
   pass.bind("Lights", block_);
   pass.bind("sun_maps", sun_maps_.texture(), {gpu::Filter::Shadow});
   pass.bind("lamp_maps", lamp_maps_.texture(), {gpu::Filter::Shadow});
+  pass.bind("lamp_grid", lamp_grid_.texture());
   pass.bind("reflections", sky_.reflections, {gpu::Filter::BetweenLevels});
 }
 

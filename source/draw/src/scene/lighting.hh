@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/lamp_grid.hh"
 #include "scene/shadow_maps.hh"
 #include "scene/sky.hh"
 
@@ -24,6 +25,7 @@ private:
   Sky sky_;
   ShadowMaps sun_maps_{2048};
   ShadowMaps lamp_maps_{512};
+  LampGrid lamp_grid_;
   gpu::Buffer block_;
   Defines defines_;
   float3 sun_direction_{0.0f, 0.0f, 1.0f};

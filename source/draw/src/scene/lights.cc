@@ -124,7 +124,6 @@ std::vector<Lamp> gather_lamps(const StoredScene &scene, float daylight)
     }
   }
   std::ranges::stable_sort(lamps, std::greater(), intensity_of);
-  lamps.resize(std::min(lamps.size(), Lights::most_lamps));
   return lamps;
 }
 

@@ -20,11 +20,14 @@ struct Lamp {
   float4 axis_texel;
   float4 cone;
   float4 depth_terms;
+
+  bool operator==(const Lamp &) const = default;
 };
 
-/// The few lights that stand for all that shines in a scene, the strongest first, with no shadows yet.
+/// The lights that stand for all that shines in a scene, the strongest first, with no shadows yet.
 struct Lights {
   static constexpr size_t most_suns = 4;
+  /// That are shaded one by one. The rest of `lamps` go into a LampGrid.
   static constexpr size_t most_lamps = 32;
 
   Lights(const StoredScene &scene, const Sky &sky);

@@ -4,6 +4,8 @@
 #include "gpu/context.hh"
 #include "image/color.hh"
 
+#include <cstring>
+
 namespace horopter::draw {
 
 namespace {
@@ -12,29 +14,64 @@ using tracer::Material;
 using tracer::Texture;
 using tracer::TextureSlot;
 
+/// Four texels, or one channel of each.
+using Texels = uint32_t __attribute__((vector_size(16)));
+using Channels = int __attribute__((vector_size(16)));
+using Values = float __attribute__((vector_size(16)));
+
+/// The even and the odd ones of eight texels in a row. Past its end, the last one stands in.
+std::array<Texels, 2> pairs_at(const Texture &texture, int x, int y)
+{
+  const auto *row = &texture.pixels[size_t(std::min(y, texture.size.y - 1)) * texture.size.x];
+  std::array<Texels, 2> run{};
+  if (x + 8 <= texture.size.x) {
+    std::memcpy(run.data(), row + x, sizeof(run));
+  }
+  else {
+    for (int lane = 0; lane < 8; lane++) {
+      run[lane / 4][lane % 4] = std::bit_cast<uint32_t>(row[std::min(x + lane, texture.size.x - 1)]);
+    }
+  }
+  return {__builtin_shufflevector(run[0], run[1], 0, 2, 4, 6),
+          __builtin_shufflevector(run[0], run[1], 1, 3, 5, 7)};
+}
+
 /// Colours are averaged as squares, which is close to linear light and far quicker than the sRGB curve.
+Texels mean_of(const std::array<Texels, 2> &above, const std::array<Texels, 2> &below, bool is_color)
+{
+  Texels result{};
+#pragma GCC unroll 4
+  for (int shift = 0; shift < 32; shift += 8) {
+    const auto channel = [&](Texels texels) {
+      return __builtin_convertvector(Channels(texels >> shift & 255), Values);
+    };
+    const Values a = channel(above[0]), b = channel(above[1]), c = channel(below[0]), d = channel(below[1]);
+    Values mean = 0.25f * (a + b + c + d);
+    if (is_color && shift < 24) {
+      const Values squares = 0.25f * (a * a + b * b + c * c + d * d);
+      mean =
+          Values{std::sqrt(squares[0]), std::sqrt(squares[1]), std::sqrt(squares[2]), std::sqrt(squares[3])};
+    }
+    // Adding 2^23 rounds to even, and leaves the whole number in the lowest bits.
+    result |= (Texels(mean + 0x1p23f) & 255) << shift;
+  }
+  return result;
+}
+
 Texture halved(const Texture &source, bool is_color)
 {
   Texture half{{std::max(source.size.x / 2, 1), std::max(source.size.y / 2, 1)}};
-  half.pixels.resize(size_t(half.size.x) * half.size.y);
-  const int step = source.size.x > 1 ? 1 : 0;
+  const size_t count = size_t(half.size.x) * half.size.y;
+  // Each row's last four may run over its end.
+  half.pixels.resize(count + 3);
   for (int y = 0; y < half.size.y; y++) {
-    const auto *above = &source.pixels[size_t(2 * y) * source.size.x];
-    const auto *below = source.size.y > 1 ? above + source.size.x : above;
-    auto *out = &half.pixels[size_t(y) * half.size.x];
-    for (int x = 0; x < half.size.x; x++, above += 2, below += 2) {
-      std::array<int, 4> values{};
-      for (int channel = 0; channel < 4; channel++) {
-        const float a = above[0][channel];
-        const float b = above[step][channel];
-        const float c = below[0][channel];
-        const float d = below[step][channel];
-        const float root = std::sqrt(0.25f * (a * a + b * b + c * c + d * d));
-        values[channel] = int(std::rint(is_color && channel < 3 ? root : 0.25f * (a + b + c + d)));
-      }
-      std::ranges::copy(values, out[x].begin());
+    for (int x = 0; x < half.size.x; x += 4) {
+      const Texels mean =
+          mean_of(pairs_at(source, 2 * x, 2 * y), pairs_at(source, 2 * x, 2 * y + 1), is_color);
+      std::memcpy(&half.pixels[size_t(y) * half.size.x + x], &mean, sizeof(mean));
     }
   }
+  half.pixels.resize(count);
   return half;
 }
 
@@ -170,12 +207,15 @@ int Materials::prepare(const tracer::Scene &scene, Style style)
     }
   }
   const std::vector<std::pair<Stored *, bool>> missing(wanted.begin(), wanted.end());
-  std::vector<std::vector<Texture>> levels(missing.size());
-  parallel_for(int(missing.size()), [&](int index) {
-    levels[index] = smaller_levels(*missing[index].first->source, missing[index].second);
-  });
-  for (size_t index = 0; index < missing.size(); index++) {
-    missing[index].first->texture = upload(*missing[index].first->source, levels[index]);
+  // A few at a time, so that their levels use the same memory again.
+  for (const auto batch : std::views::chunk(missing, 2 * thread_count())) {
+    std::vector<std::vector<Texture>> levels(batch.size());
+    parallel_for(int(batch.size()), [&](int index) {
+      levels[index] = smaller_levels(*batch[index].first->source, batch[index].second);
+    });
+    for (int index = 0; index < int(batch.size()); index++) {
+      batch[index].first->texture = upload(*batch[index].first->source, levels[index]);
+    }
   }
   return int(missing.size());
 }

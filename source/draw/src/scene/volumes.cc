@@ -1,5 +1,6 @@
 #include "scene/volumes.hh"
 
+#include "base/log.hh"
 #include "tracer/density.hh"
 
 namespace horopter::draw {
@@ -60,9 +61,10 @@ std::vector<Candidate> gather(const StoredScene &stored, const float3 &camera_po
       found.push_back({recipe, &material.volume, opacity_of(material) == Opacity::Blended});
     }
   }
-  // Smoke and fog matter more than the tint of glass.
-  std::ranges::stable_sort(found, {}, &Candidate::has_surface);
-  found.resize(std::min(found.size(), most_volumes));
+  // Smoke and fog matter more than the tint of glass, and the large more than the small.
+  std::ranges::stable_sort(found, {}, [](const Candidate &one) {
+    return std::pair(one.has_surface, -std::abs(one.recipe.box_to_world().determinant()));
+  });
   return found;
 }
 
@@ -82,7 +84,13 @@ Block block_of(const Candidate &candidate)
 
 void Volumes::update(const StoredScene &scene, const float3 &camera_position, const float3 &sun_direction)
 {
-  const std::vector<Candidate> found = gather(scene, camera_position);
+  std::vector<Candidate> found = gather(scene, camera_position);
+  const auto clouds = size_t(std::ranges::count(found, false, &Candidate::has_surface));
+  if (clouds > most_volumes && !std::exchange(has_warned_, true)) {
+    warn("the viewport shows the {} largest of {} volumes; rendered shading and renders show all",
+         most_volumes, clouds);
+  }
+  found.resize(std::min(found.size(), most_volumes));
   const bool has_grid = std::ranges::any_of(
       found, [](const Candidate &one) { return one.volume->pattern == tracer::DensityPattern::Grid; });
   std::vector<VoxelRecipe> recipes;

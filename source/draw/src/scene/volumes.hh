@@ -22,6 +22,7 @@ private:
   std::vector<float3> voxels_;
   gpu::Texture texture_;
   gpu::Buffer block_;
+  bool has_warned_ = false;
 };
 
 } // namespace horopter::draw

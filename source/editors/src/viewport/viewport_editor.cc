@@ -5,6 +5,7 @@
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QTimer>
 #include <QToolBar>
 
 namespace horopter::editors {
@@ -35,7 +36,7 @@ ViewportEditor::ViewportEditor(Context &context, SceneDepth &depth, const std::s
     }
   });
   context.observe(this, changed::depth, [this] {
-    if (is_shown()) {
+    if (is_shown() && !is_preparing_) {
       depth_bar_->set_report(depth_.report());
     }
   });
@@ -88,7 +89,7 @@ void ViewportEditor::refresh()
     action->setChecked(is_on());
   }
   depth_bar_->set_caption(caption());
-  depth_bar_->set_report(is_shown() ? depth_.report() : std::nullopt);
+  depth_bar_->set_report(is_shown() && !is_preparing_ ? depth_.report() : std::nullopt);
   redraw();
 }
 
@@ -147,7 +148,12 @@ std::optional<draw::Gizmo> ViewportEditor::gizmo() const
 
 DrawCall ViewportEditor::draw_call(Surface &surface)
 {
-  if (!context_.snapshot()) {
+  if (!context_.snapshot() || is_new_shot_) {
+    return {};
+  }
+  if (context_.shot().objects.empty() && context_.jobs.is_running("Opening")) {
+    // A picture of nothing would only hold up the first real one.
+    QTimer::singleShot(std::chrono::milliseconds(500), this, [this] { redraw(); });
     return {};
   }
   draw::ViewportContent content{.snapshot = *context_.snapshot(),
@@ -167,9 +173,13 @@ DrawCall ViewportEditor::draw_call(Surface &surface)
     forget(surface);
   }
   const Worker::Finish drawn = [this, loads = context_.loads()] {
-    is_preparing_ = loads != context_.loads();
+    if (is_preparing_ && loads == context_.loads()) {
+      is_preparing_ = false;
+      refresh();
+    }
     depth_bar_->set_caption(caption());
   };
+  content.is_draft = is_preparing_;
   return [content, drawn, screen = surface.stereo_screen()](Easel &easel,
                                                             draw::Canvases &canvases) -> Worker::Finish {
     easel.viewport().draw(content, screen, canvases);

@@ -13,6 +13,7 @@
 
 #include <QMenu>
 #include <QSettings>
+#include <QTimer>
 
 namespace horopter::editors {
 
@@ -58,6 +59,29 @@ dna::Shot starting_shot()
 ShotFiles::ShotFiles(QWidget &window, Context &context)
     : window_(window), context_(context), recovery_(context)
 {
+  auto *timer = new QTimer(this);
+  connect(timer, &QTimer::timeout, this, [this] { watch_sources(); });
+  timer->start(std::chrono::milliseconds(500));
+}
+
+// Asking works on network drives too, where no notice of a change arrives.
+void ShotFiles::watch_sources()
+{
+  watcher_.post(this,
+                [this, shot = context_.shot(), loads = context_.loads()](const Progress &) -> Worker::Finish {
+                  const uint64_t stamp = io::has_stale_sources(shot) ? io::stamp_of_sources(shot) : 0;
+                  return [this, stamp, loads] {
+                    // An export must have come to rest. Each is tried once, so that neither undo nor an error
+                    // brings it back.
+                    const bool is_at_rest = std::exchange(seen_stamp_, stamp) == stamp;
+                    if (stamp != 0 && is_at_rest && stamp != tried_stamp_ && loads == context_.loads() &&
+                        !context_.jobs.is_running("Reload Scenes")) {
+                      tried_stamp_ = stamp;
+                      inform("A scene file has changed, and is read again");
+                      reload_sources();
+                    }
+                  };
+                });
 }
 
 void ShotFiles::fill_menu(QMenu &menu)

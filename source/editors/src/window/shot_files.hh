@@ -26,6 +26,7 @@ public:
 private:
   void load(const std::string &title, const std::vector<Path> &files,
             std::function<void(const dna::Shot &)> loaded);
+  void watch_sources();
   void reload_sources();
   void save(bool asks_for_name, const std::function<void()> &saved = {});
   void fill_recent(QMenu &menu);
@@ -33,6 +34,9 @@ private:
   QWidget &window_;
   Context &context_;
   Recovery recovery_;
+  uint64_t seen_stamp_ = 0;
+  uint64_t tried_stamp_ = 0;
+  Worker watcher_;
 };
 
 /// A camera, a sun and a few shapes at different depths.
