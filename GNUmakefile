@@ -5,7 +5,7 @@ PREFIX ?= $(HOME)/.local
 BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 IN_ENVIRONMENT := build_files/in_environment.sh
 
-.PHONY: all configure run test install package lint format clean
+.PHONY: all configure run test fuzz install package lint format clean
 
 all: configure
 	@$(IN_ENVIRONMENT) cmake --build $(BUILD) --target horopter horopter-app horopter_python
@@ -29,6 +29,11 @@ package:
 	@mkdir -p build-package
 	@HOROPTER_GIT_URL="$(FROM)" $(IN_ENVIRONMENT) rattler-build build --recipe build_files/conda \
 	  --channel conda-forge --output-dir build-package --no-build-id
+
+fuzz:
+	@$(IN_ENVIRONMENT) cmake --preset asan --log-level=WARNING
+	@$(IN_ENVIRONMENT) cmake --build build-asan --target fuzz
+	@build_files/fuzz.sh $(or $(TIME),60) $(TARGETS)
 
 lint:
 	@$(IN_ENVIRONMENT) build_files/lint.sh $(FILES)

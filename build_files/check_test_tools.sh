@@ -14,6 +14,7 @@ need_file /usr/sbin/slurmctld slurmctld
 need_file /usr/sbin/slurmd slurmd
 need_file /usr/sbin/munged munge
 need_file /usr/lib/python3/dist-packages/numpy python3-numpy
+need_file /usr/share/i18n/locales/de_DE locales
 need_program exiftool libimage-exiftool-perl
 need_file '/usr/share/glvnd/egl_vendor.d/*mesa*.json' libegl-mesa0
 need_file '/usr/lib*/**/libGLX_mesa.so*' libglx-mesa0

@@ -12,6 +12,8 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   # SSE4.2, which the denoiser needs anyway. Wider vectors are chosen at run time.
   add_compile_options(-march=x86-64-v2)
 endif()
+# With them, clang leaves constructors undefined that only a function with target_clones calls.
+add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -mno-constructor-aliases>")
 add_link_options(-pthread LINKER:--as-needed)
 
 find_program(CCACHE ccache)

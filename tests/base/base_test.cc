@@ -5,6 +5,7 @@
 #include "support/support.hh"
 
 #include <atomic>
+#include <sys/stat.h>
 
 namespace horopter {
 namespace {
@@ -25,12 +26,31 @@ TEST(AtomicFile, LeavesTheEarlierFileUntilCommitted)
   EXPECT_EQ(read_file(folder / "a/b.txt"), "new");
 }
 
+TEST(AtomicFile, KeepsALinkAndPermissionsAndTakesTheLongestName)
+{
+  namespace fs = std::filesystem;
+  const test::TemporaryFolder folder;
+  write_file(folder / "real", "old");
+  fs::permissions(folder / "real", fs::perms(0640));
+  fs::create_symlink("real", folder / "link");
+  write_file(folder / "link", "new");
+  EXPECT_EQ(read_file(folder / "real"), "new");
+  EXPECT_EQ(fs::status(folder / "real").permissions(), fs::perms(0640));
+
+  const std::string name =
+      std::views::repeat(std::string("立"), 85) | std::views::join | std::ranges::to<std::string>();
+  write_file(folder / name, "long");
+  EXPECT_EQ(folder.files(), (std::vector<std::string>{"link", "real", name}));
+}
+
 TEST(Files, ErrorsNameTheFileAndTheCause)
 {
   const test::TemporaryFolder folder;
   write_file(folder / "file", "");
   EXPECT_TRUE(fails_with([&] { read_file(folder / "gone"); }, {"gone", "No such file"}));
   EXPECT_TRUE(fails_with([&] { read_file(folder.path()); }, {"directory"}));
+  ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
+  EXPECT_TRUE(fails_with([&] { read_file(folder / "pipe"); }, {"pipe", "not a file"}));
   EXPECT_TRUE(fails_with([&] { require_writable(folder / "file/x.png"); }, {"x.png", "folder"}));
 }
 

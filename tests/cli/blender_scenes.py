@@ -129,5 +129,17 @@ def fbx(_):
     bpy.ops.export_scene.fbx(filepath=os.path.abspath("half.fbx"), bake_anim=False)
 
 
+def scripted(_horopter):
+    empty_scene((0, 0, 0))
+    bpy.ops.mesh.primitive_cube_add()
+    script = bpy.data.texts.new("on_load.py")
+    script.write("open('script_ran', 'w').close()")
+    script.use_module = True
+    bpy.context.object.driver_add("location", 0).driver.expression = "open('driver_ran', 'w').close() or 0"
+    bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("scripted.blend"))
+    if os.path.exists("driver_ran"):
+        os.remove("driver_ran")
+
+
 task, *arguments = sys.argv[sys.argv.index("--") + 1 :]
 globals()[task](*arguments)

@@ -100,6 +100,23 @@ TEST_F(Blender, FbxBringsBlendShapesAndAreaLights)
   EXPECT_GT(*seen("half.fbx", 1).color.at(4, 4), 0.01f) << "the light does not shine down";
 }
 
+TEST_F(Blender, OpeningAFileRunsNoneOfItsScripts)
+{
+  blender("scripted");
+  horopter("info scripted.blend");
+  EXPECT_FALSE(std::filesystem::exists(folder / "script_ran") ||
+               std::filesystem::exists(folder / "driver_ran"));
+  // The traps are real: Blender springs them when it is told to trust the file.
+  run(words("blender --background --factory-startup -noaudio --enable-autoexec", {folder / "scripted.blend"}),
+      folder.path());
+  EXPECT_TRUE(std::filesystem::exists(folder / "script_ran") &&
+              std::filesystem::exists(folder / "driver_ran"));
+
+  std::filesystem::resize_file(folder / "scripted.blend",
+                               std::filesystem::file_size(folder / "scripted.blend") / 2);
+  expect_refusal(1, "info scripted.blend", "scripted.blend: Blender could not read it");
+}
+
 TEST_F(Blender, AFileThatItCannotReadIsNamed)
 {
   write_file(folder / "junk.blend", "junk");

@@ -1,5 +1,3 @@
-#include <csignal>
-
 #include "shots.hh"
 
 namespace horopter::test {
@@ -23,16 +21,6 @@ struct Render : InFolder {
                     "Wall": {"type": "shape", "shape": "plane", "material": "Blue", "location": [0, 0, -20], "scale": [99, 99, 1]}})");
     write_file(folder / "speck.obj",
                "v 0 0 0\nv 0.001 0 0\nv 0 0.001 0\nv 0 0 0.001\nf 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n");
-  }
-
-  void expect_refusal(int status, const std::string &line, const std::string &cause) const
-  {
-    const std::vector<std::string> before = folder.files();
-    const Outcome outcome = attempt(line);
-    EXPECT_EQ(outcome.status, status) << line;
-    EXPECT_TRUE(outcome.err.contains(cause)) << line << " gave " << outcome.err;
-    EXPECT_EQ(outcome.out, "");
-    EXPECT_EQ(folder.files(), before) << line;
   }
 };
 
@@ -169,23 +157,6 @@ TEST_F(Render, MistakesAreRefusedBeforeAnyRendering)
   expect_refusal(1, endless + "gone.glb -o a.png", "gone.glb");
   expect_refusal(1, endless + "-o a.png --set world.image=gone.hdr", "gone.hdr");
   expect_refusal(1, endless + "-o speck.obj/a.png", "speck.obj");
-}
-
-TEST_F(Render, CtrlCStopsItAndLeavesNoFile)
-{
-  const std::vector<std::string> before = folder.files();
-  std::vector<std::string> command = words("render ball.hshot --size 400x400 --set render.samples=100000 "
-                                           "--set render.adaptive_threshold=0 -o a.exr");
-  command.insert(command.begin(), horopter_program());
-  Process process(command, folder.path());
-  for (int tries = 0; tries < 600 && !process.err_so_far().contains('%'); tries++) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
-  }
-  process.signal(SIGINT);
-  const Outcome outcome = process.wait();
-  EXPECT_EQ(outcome.status, 130);
-  EXPECT_TRUE(outcome.err.contains("Frame 1") && outcome.err.contains("cancelled")) << outcome.err;
-  EXPECT_EQ(folder.files(), before);
 }
 
 TEST_F(Render, ResumingTrustsOnlyFramesOfTheSameSettingsAndInputs)

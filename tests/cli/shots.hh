@@ -10,6 +10,8 @@ namespace horopter::test {
 /// Runs the program in a folder of its own.
 struct InFolder : testing::Test {
   TemporaryFolder folder;
+  /// The words before the program's name, such as those of `prlimit` or `env`.
+  std::vector<std::string> wrapper;
 
   /// The words of `line` are split at spaces; those of `more` are not.
   static std::vector<std::string> words(const std::string &line, const std::vector<std::string> &more = {})
@@ -19,9 +21,28 @@ struct InFolder : testing::Test {
     return all;
   }
 
+  std::vector<std::string> command(const std::string &line, const std::vector<std::string> &more = {}) const
+  {
+    std::vector<std::string> all = wrapper;
+    all.push_back(horopter_program());
+    all.append_range(words(line, more));
+    return all;
+  }
+
   Outcome attempt(const std::string &line, const std::vector<std::string> &more = {}) const
   {
-    return run_horopter(words(line, more), folder.path());
+    return run(command(line, more), folder.path());
+  }
+
+  /// It fails with this status, names the cause, and adds no file.
+  void expect_refusal(int status, const std::string &line, const std::string &cause) const
+  {
+    const std::vector<std::string> before = folder.files();
+    const Outcome outcome = attempt(line);
+    EXPECT_EQ(outcome.status, status) << line;
+    EXPECT_TRUE(outcome.err.contains(cause)) << line << " gave " << outcome.err;
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_EQ(folder.files(), before) << line;
   }
 
   /// Throws unless it succeeds.

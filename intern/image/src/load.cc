@@ -89,10 +89,8 @@ LightPicture load_light(const Path &path)
   LightPicture light{color.size()};
   light.pixels.resize(size_t(color.size().x) * color.size().y);
   const float *in = color.row(0);
-  // A sun too bright for half floats is stored as infinite.
-  const auto usable = [](float value) { return value == infinity ? 65504.0f : std::max(0.0f, value); };
   for (float3 &pixel : light.pixels) {
-    pixel = float3(usable(in[0]), usable(in[1]), usable(in[2]));
+    pixel = float3(std::max(in[0], 0.0f), std::max(in[1], 0.0f), std::max(in[2], 0.0f));
     in += 4;
   }
   return light;

@@ -1,7 +1,10 @@
 #include "stored.hh"
 
+#include "base/log.hh"
 #include "image/clip.hh"
 #include "image/color.hh"
+
+#include <bit>
 
 namespace horopter::image {
 namespace {
@@ -45,6 +48,16 @@ template<typename T> Buffer<T> without_gutter(const Buffer<T> &in, int gutter)
   return out;
 }
 
+HOROPTER_WIDE_VECTORS bool are_finite(const float *values, size_t count)
+{
+  constexpr uint32_t exponent = 0x7f800000;
+  uint32_t largest = 0;
+  for (size_t index = 0; index < count; index++) {
+    largest = std::max(largest, std::bit_cast<uint32_t>(values[index]) & exponent);
+  }
+  return largest != exponent;
+}
+
 template<typename V> Views<V> gather(const Stored &stored, const std::string &name, const auto &convert)
 {
   const Format format = upright(stored.header).format;
@@ -67,6 +80,31 @@ void require_sane_size(int2 size, const std::string &name)
     throw Error("{}: {}x{} pixels is outside the limits of 1 to {} on a side and {} million in all", name,
                 size.x, size.y, longest_side, most_pixels / 1000000);
   }
+}
+
+void require_sane_samples(double count, const std::string &name)
+{
+  constexpr double most_samples = 8e9;
+  if (count > most_samples) {
+    throw Error("{}: its channels have {:.0f} million samples, and the limit is {:.0f} million", name,
+                count / 1e6, most_samples / 1e6);
+  }
+}
+
+bool make_finite(std::span<float> color)
+{
+  if (are_finite(color.data(), color.size())) {
+    return false;
+  }
+  for (float &value : color) {
+    value = std::isfinite(value) ? value : value == infinity ? 65504.0f : 0.0f;
+  }
+  return true;
+}
+
+void warn_of_bad_pixels(const std::string &name)
+{
+  warn("{}: has colours that are NaN or infinite, which are read as 0 and 65504", name);
 }
 
 void fail_as_damaged(const std::string &name, std::string_view detail)

@@ -38,6 +38,14 @@ enum class Reading { Header, Pixels };
 /// Throws unless a picture of this size is within the limits.
 void require_sane_size(int2 size, const std::string &name);
 
+/// Throws if all the channels of a file together have more samples than the limit.
+void require_sane_samples(double count, const std::string &name);
+
+/// One NaN would spread over all that a blur reaches, so in colour it becomes 0, and infinity the largest
+/// half float. Returns whether there were any.
+bool make_finite(std::span<float> color);
+void warn_of_bad_pixels(const std::string &name);
+
 [[noreturn]] void fail_as_damaged(const std::string &name, std::string_view detail);
 
 /// The header as it is once the picture stands upright.

@@ -114,7 +114,8 @@ SceneFile read_scene(const Path &path, const std::string &clip, const Progress &
   }
   catch (const Error &error) {
     const std::string_view message = error.what();
-    throw message.contains(file.source.path.native()) ? Error("{}", message) : Error("{}: {}", path, message);
+    throw message.contains(file.source.path.native() + ": ") ? Error("{}", message)
+                                                             : Error("{}: {}", path, message);
   }
   file.source.modified = plus_dates(file.source.modified, file.source.files);
   progress.set(1.0);

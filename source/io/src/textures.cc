@@ -46,7 +46,7 @@ std::shared_ptr<const tracer::Texture> texture_or_warning(const Path &scene,
 std::optional<Path> find_file(const Path &folder, std::string reference)
 {
   std::ranges::replace(reference, '\\', '/');
-  const Path path(reference);
+  const Path path(trim(reference));
   const std::vector<Path> names(path.begin(), path.end());
   for (size_t skipped = 0; skipped < names.size(); skipped++) {
     if (std::optional<Path> found = find_ignoring_case(folder, std::span(names).subspan(skipped))) {

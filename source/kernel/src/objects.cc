@@ -142,7 +142,9 @@ void remove_stray_keys(dna::Shot &shot)
 {
   const rna::Animation before = shot.animation;
   for (const auto &[path, curve] : before.curves()) {
-    if (!rna::has_path(rna::ref(shot), path)) {
+    // Two types of node may have different kinds of parameter under one name.
+    if (!rna::has_path(rna::ref(shot), path) ||
+        rna::get(rna::ref(shot), path).index() != curve->front().value.index()) {
       shot.animation.set_curve(path, {});
     }
   }

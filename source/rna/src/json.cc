@@ -10,6 +10,35 @@ namespace horopter::rna {
 
 namespace {
 
+// A name or path that is not UTF-8 must still come back as it was, though JSON cannot hold it. Its bytes from
+// 0x80 up are stored as the private-use characters from U+10FE80, which begin with these two bytes.
+constexpr std::string_view escape = "\xf4\x8f";
+
+std::string with_bytes_escaped(const std::string &text)
+{
+  std::string escaped;
+  for (const uint8_t byte : text) {
+    escaped += byte < 0x80 ? std::string{char(byte)}
+                           : std::string(escape) + char(0xb8 | byte >> 6) + char(byte & 0xbf);
+  }
+  return escaped;
+}
+
+std::string with_bytes_restored(std::string text)
+{
+  size_t kept = text.find(escape);
+  if (kept == std::string::npos) {
+    return text;
+  }
+  for (size_t at = kept; at < text.size(); at++) {
+    const bool is_escaped = text.compare(at, 2, escape) == 0 && (text[at + 2] & 0xfe) == 0xba;
+    text[kept++] = is_escaped ? char((text[at + 2] & 3) << 6 | (text[at + 3] & 0x3f)) : text[at];
+    at += is_escaped ? 3 : 0;
+  }
+  text.resize(kept);
+  return text;
+}
+
 /// Takes the parser's events.
 class TreeBuilder {
 public:
@@ -18,7 +47,7 @@ public:
   bool number_integer(int64_t value) { return put(double(value)); }
   bool number_unsigned(uint64_t value) { return put(double(value)); }
   bool number_float(double value, const std::string & /*text*/) { return put(value); }
-  bool string(std::string &value) { return put(std::move(value)); }
+  bool string(std::string &value) { return put(with_bytes_restored(std::move(value))); }
   static bool binary(nlohmann::json::binary_t & /*value*/) { return false; }
   bool start_object(size_t /*size*/) { return open(Json::Object()); }
   bool start_array(size_t /*size*/) { return open(Json::Array()); }
@@ -30,7 +59,7 @@ public:
   }
   bool key(std::string &name)
   {
-    key_ = std::move(name);
+    key_ = with_bytes_restored(std::move(name));
     return true;
   }
   static bool parse_error(size_t /*position*/, const std::string & /*token*/, const std::exception &error)
@@ -66,7 +95,12 @@ private:
 
 std::string quoted_text(const std::string &text)
 {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  try {
+    return nlohmann::json(text).dump();
+  }
+  catch (const nlohmann::json::type_error &) {
+    return nlohmann::json(with_bytes_escaped(text)).dump();
+  }
 }
 
 std::string plain_text(const Json &json)

@@ -34,7 +34,14 @@ std::pair<std::string_view, std::string_view> split_at(std::string_view path, si
 class Resolver {
 public:
   /// Without `explains`, no time is spent on a message.
-  Resolver(std::string_view path, bool explains) : path_(path), explains_(explains) {}
+  Resolver(std::string_view path, bool explains) : path_(path), explains_(explains)
+  {
+    // Each dot may end a name, so the time goes with the square of the length.
+    constexpr size_t longest = 4096;
+    if (path.size() > longest) {
+      throw UsageError("the path '{:.40}...' is longer than {} bytes", path, longest);
+    }
+  }
 
   bool in_struct(ConstRef value, std::string_view rest)
   {

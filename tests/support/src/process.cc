@@ -69,6 +69,15 @@ Outcome run(const std::vector<std::string> &command, const Path &folder)
   return Process(command, folder).wait();
 }
 
+std::vector<std::pair<std::string, std::string>> german_locale(const Path &folder)
+{
+  const Outcome made = run({"/usr/bin/localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder / "de_DE"});
+  if (made.status != 0) {
+    throw Error("localedef failed: {}", made.err);
+  }
+  return {{"LOCPATH", folder}, {"LC_ALL", "de_DE"}};
+}
+
 Path horopter_program()
 {
   return std::filesystem::read_symlink("/proc/self/exe").replace_filename("horopter");

@@ -23,6 +23,7 @@ struct Route {
   Pixels *target;
   /// For each channel of the buffer, an index into the part's, or -1 to leave it.
   std::vector<int> channels;
+  bool is_color;
 };
 
 const exr_attribute_t *find_attribute(const ExrFile &file, int part, const char *name,
@@ -72,8 +73,9 @@ void widen(const uint8_t *stored, exr_pixel_type_t type, int count, float *out)
   }
 }
 
-/// Spreads a decompressed chunk, whose rows each hold one channel after another.
-void spread_chunk(const uint8_t *stored, const Rect &chunk, const Part &part, std::span<const Route> routes)
+/// Spreads a decompressed chunk, whose rows each hold one channel after another. Returns whether any
+/// colour had to be made finite.
+bool spread_chunk(const uint8_t *stored, const Rect &chunk, const Part &part, std::span<const Route> routes)
 {
   const int width = chunk.size.x;
   std::vector<size_t> starts{0};
@@ -81,6 +83,7 @@ void spread_chunk(const uint8_t *stored, const Rect &chunk, const Part &part, st
     starts.push_back(starts.back() + size_t(width) * (type == EXR_PIXEL_HALF ? 2 : 4));
   }
   Pixels planes({width, 4}, 1);
+  bool was_mended = false;
   const std::array<const float *, 4> rows{planes.row(0), planes.row(1), planes.row(2), planes.row(3)};
   for (int y = chunk.origin.y; y < chunk.end().y; y++, stored += starts.back()) {
     for (const Route &route : routes) {
@@ -90,6 +93,7 @@ void spread_chunk(const uint8_t *stored, const Rect &chunk, const Part &part, st
       for (int slot = 0; slot < count; slot++) {
         if (const int channel = route.channels[slot]; channel >= 0) {
           widen(stored + starts[channel], part.types[channel], width, planes.row(is_whole ? slot : 0));
+          was_mended |= route.is_color && make_finite({planes.row(is_whole ? slot : 0), size_t(width)});
           for (int x = 0; !is_whole && x < width; x++) {
             out[x * count + slot] = rows[0][x];
           }
@@ -100,6 +104,7 @@ void spread_chunk(const uint8_t *stored, const Rect &chunk, const Part &part, st
       }
     }
   }
+  return was_mended;
 }
 
 class Decoder {
@@ -147,6 +152,7 @@ public:
     for (int index = 0; index < count; index++) {
       add_part(index, format.origin);
     }
+    require_sane_samples(samples_, path);
     std::vector<std::string> views;
     if (const exr_attribute_t *list = find_attribute(file_, 0, "multiView", EXR_ATTR_STRING_VECTOR)) {
       for (const auto &view : std::span(list->stringvector->strings, list->stringvector->n_strings)) {
@@ -171,6 +177,8 @@ public:
 
   Image read(bool passes)
   {
+    // Finds a file that is only a header before any memory is filled.
+    chunk_at(0, int2(0), int2(1));
     routes_.resize(parts_.size());
     Image image = channels_.map([](const ExrView &) { return View(); });
     for (size_t index = 0; index < image.views().size(); index++) {
@@ -199,6 +207,9 @@ public:
         read_chunks(part);
       }
     }
+    if (was_mended_) {
+      warn_of_bad_pixels(file_.name());
+    }
     return image;
   }
 
@@ -223,6 +234,7 @@ private:
       part.types.push_back(channel.pixel_type);
       part.is_subsampled |= channel.x_sampling != 1 || channel.y_sampling != 1;
     }
+    samples_ += double(part.window.size.x) * part.window.size.y * list->num_channels;
     if (part.is_subsampled) {
       for (const auto &[stored, read] : {std::pair("RY", "R"), std::pair("Y", "G"), std::pair("BY", "B")}) {
         std::ranges::replace(names.channels, std::string(stored), std::string(read));
@@ -262,11 +274,23 @@ private:
     }
     made_[by_part] = target;
     for (const auto &[part, indices] : by_part) {
-      routes_[part].push_back({&target, indices});
+      routes_[part].push_back({&target, indices, fill == Fill::Color});
     }
   }
 
-  void read_chunks(int index) const
+  /// `step` is the size of a chunk.
+  exr_chunk_info_t chunk_at(int index, int2 cell, int2 step) const
+  {
+    const Part &part = parts_[index];
+    const int y = part.window.origin.y + cell.y * step.y + channels_.format.origin.y;
+    exr_chunk_info_t chunk;
+    file_.check(part.storage == EXR_STORAGE_TILED || part.storage == EXR_STORAGE_DEEP_TILED
+                    ? exr_read_tile_chunk_info(file_, index, cell.x, cell.y, 0, 0, &chunk)
+                    : exr_read_scanline_chunk_info(file_, index, y, &chunk));
+    return chunk;
+  }
+
+  void read_chunks(int index)
   {
     const Part &part = parts_[index];
     const bool is_tiled = part.storage == EXR_STORAGE_TILED;
@@ -279,16 +303,16 @@ private:
       for (int64_t number = begin; number < end; number++) {
         const int2 cell(int(number % counts.x), int(number / counts.x));
         const int2 corner = part.window.origin + cell * step;
-        exr_chunk_info_t chunk;
-        file_.check(is_tiled ? exr_read_tile_chunk_info(file_, index, cell.x, cell.y, 0, 0, &chunk)
-                             : exr_read_scanline_chunk_info(file_, index,
-                                                            corner.y + channels_.format.origin.y, &chunk));
-        spread_chunk(decoder.decompress(chunk), {corner, {chunk.width, chunk.height}}, part, routes_[index]);
+        const exr_chunk_info_t chunk = chunk_at(index, cell, step);
+        if (spread_chunk(decoder.decompress(chunk), {corner, {chunk.width, chunk.height}}, part,
+                         routes_[index])) {
+          was_mended_ = true;
+        }
       }
     });
   }
 
-  void read_unusual(int index) const
+  void read_unusual(int index)
   {
     const Pass whole = read_unusual_exr_part(file_.name(), index);
     const Pixels stored = whole.pixels.moved_by(parts_[index].window.origin);
@@ -309,6 +333,9 @@ private:
           }
         }
       }
+      if (route.is_color && make_finite(route.target->samples())) {
+        was_mended_ = true;
+      }
     }
   }
 
@@ -318,6 +345,8 @@ private:
   Views<ExrView> channels_;
   std::vector<std::vector<Route>> routes_;
   std::map<std::map<int, std::vector<int>>, Pixels> made_;
+  double samples_ = 0.0;
+  std::atomic<bool> was_mended_ = false;
 };
 
 } // namespace

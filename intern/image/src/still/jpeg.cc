@@ -160,6 +160,11 @@ Samples decode_view(std::string_view jpeg, const std::string &name, Reading read
     fail_as_damaged(name, "it ends before its picture");
   }
   require_sane_size(format.size, name);
+  // Each block of 8x8 takes a bit at least. libjpeg would make up the missing ones before it complains.
+  if (tj3Get(turbo, TJPARAM_ARITHMETIC) == 0 &&
+      size_t(format.size.x) * format.size.y > 64 * 8 * jpeg.size()) {
+    fail_as_damaged(name, "it is too short for its size");
+  }
   const int2 density(tj3Get(turbo, TJPARAM_XDENSITY), tj3Get(turbo, TJPARAM_YDENSITY));
   format.pixel_aspect = density.x > 0 && density.y > 0 ? float(density.y) / density.x : 1.0f;
   if (reading == Reading::Header) {
@@ -169,6 +174,8 @@ Samples decode_view(std::string_view jpeg, const std::string &name, Reading read
   if (space == TJCS_CMYK || space == TJCS_YCCK) {
     return decode_other(jpeg, ".jpg", name, reading).views.front();
   }
+  // A scan of a progressive file may take a few bytes, and yet goes over the whole picture.
+  tj3Set(turbo, TJPARAM_SCANLIMIT, 500);
   Bytes pixels(format.size, 3);
   turbo.check_decoding(tj3Decompress8(turbo, data, jpeg.size(), pixels.row(0), 0, TJPF_RGB), name);
   return pixels;

@@ -55,6 +55,11 @@ template<typename T> Buffer<T> read_color(OIIO::ImageInput &input, const std::st
     fail_as_damaged(name, input.geterror());
   }
   constexpr bool is_float = std::is_same_v<T, float>;
+  if constexpr (is_float) {
+    if (make_finite(stored.samples())) {
+      warn_of_bad_pixels(name);
+    }
+  }
   if (spec.nchannels == 3 && !is_float) {
     return stored;
   }
@@ -145,6 +150,10 @@ Stored decode_other(std::string_view bytes, std::string_view extension, const st
     stored.header.stamp = note.substr(stamp_label.size());
   }
   require_sane_size(stored.header.format.size, name);
+  require_sane_samples(double(spec.width) * spec.height * spec.nchannels, name);
+  if (spec.depth != 1) {
+    throw Error("{}: is a volume of {} slices, not a picture", name, spec.depth);
+  }
   if (reading == Reading::Pixels) {
     stored.views.push_back(is_float    ? Samples(read_color<float>(*input, name))
                            : bits == 8 ? Samples(read_color<uint8_t>(*input, name))
@@ -186,7 +195,9 @@ void write_other(const AtomicFile &file, const Samples &samples, const StillTags
 {
   configure();
   const std::string extension = lowercase_extension(file.target());
-  const auto output = OIIO::ImageOutput::create("picture" + extension);
+  // Writing to a full disk themselves, some formats report success and one never returns.
+  OIIO::Filesystem::IOVecOutput memory;
+  const auto output = OIIO::ImageOutput::create("picture" + extension, &memory);
   if (!output) {
     throw Error("{}: cannot write: {}", file.target(), OIIO::geterror());
   }
@@ -205,12 +216,13 @@ void write_other(const AtomicFile &file, const Samples &samples, const StillTags
         for (const auto &[tag, value] : panorama_tags(tags.eye)) {
           spec.attribute(tag, value);
         }
-        if (!output->open(file.temporary_path().string(), spec) ||
-            !output->write_image(type_of<T>, pixels.row(0)) || !output->close()) {
+        if (!output->open("picture" + extension, spec) || !output->write_image(type_of<T>, pixels.row(0)) ||
+            !output->close()) {
           throw Error("{}: cannot write: {}", file.target(), output->geterror());
         }
       },
       samples);
+  file.write({reinterpret_cast<const char *>(memory.buffer().data()), memory.buffer().size()});
 }
 
 } // namespace horopter::image

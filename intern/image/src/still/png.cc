@@ -204,6 +204,11 @@ Stored decode_png(std::string_view bytes, const std::string &name, Reading readi
     }
   }
   require_sane_size(header.format.size, name);
+  // Deflate packs at most 1032 bytes into one, and a byte holds at most 8 pixels.
+  if (double(header.format.size.x) * header.format.size.y * (channels > 0 ? channels : 0.125) >
+      1032.0 * double(bytes.size())) {
+    fail_as_damaged(name, "it is too short for its size");
+  }
   if (reading == Reading::Header) {
     return {header};
   }

@@ -267,7 +267,7 @@ namespace horopter::io {
 
 void read_with_assimp(SceneFile &file, const Progress &progress)
 {
-  require_readable(file.source.path);
+  require_whole_mesh(file.source.path);
   Assimp::Importer importer;
   importer.SetIOHandler(new assimp::ForgivingFiles(file.source));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);

@@ -12,9 +12,6 @@ namespace horopter::io::gltf {
 
 namespace {
 
-/// Of what a few bytes may ask to be unpacked to.
-constexpr size_t largest_expansion = size_t(1) << 30;
-
 size_t size_of(const Json &json)
 {
   const double size = json.number_or(0.0);
@@ -79,7 +76,7 @@ std::string unpack_meshopt(const Json &packing, std::string_view packed)
                            : filter == "OCTAHEDRAL" || filter == "COLOR"
                                ? stride == 4 || stride == 8
                                : stride > 0 && stride <= 256 && stride % 4 == 0;
-  if (!stride_fits || count * stride > largest_expansion || (mode == "TRIANGLES" && count % 3 != 0)) {
+  if (!stride_fits || (mode == "TRIANGLES" && count % 3 != 0)) {
     throw Error("a meshopt buffer cannot hold {} items of {} bytes", count, stride);
   }
   std::string bytes(count * stride, '\0');
@@ -168,7 +165,19 @@ Container::Container(const Path &from, Path path) : path_(std::move(path))
     throw Error("it is not glTF 2");
   }
   read_buffers(embedded);
+  for (const std::string &stored : storage_) {
+    stored_bytes_ += stored.size();
+  }
   read_views();
+}
+
+void Container::count_unpacked(size_t bytes) const
+{
+  constexpr size_t allowance = size_t(128) << 20;
+  constexpr size_t ratio = 1000;
+  if ((unpacked_bytes_ += bytes) > allowance + ratio * stored_bytes_) {
+    throw Error("it would unpack to more than {} times its size", ratio);
+  }
 }
 
 void Container::read_buffers(std::string_view embedded)
@@ -209,6 +218,7 @@ void Container::read_views()
     const Json &extensions = view["extensions"];
     const Json &packing = extensions[extensions["KHR_meshopt_compression"] ? "KHR_meshopt_compression"
                                                                            : "EXT_meshopt_compression"];
+    count_unpacked(size_of(packing["count"]) * std::min<size_t>(size_of(packing["byteStride"]), 256));
     views_.push_back(packing ? storage_.emplace_back(unpack_meshopt(packing, bytes_of(packing)))
                              : bytes_of(view));
   }
@@ -261,9 +271,7 @@ template<typename Number> std::vector<Number> Container::read_accessor(const Jso
                   accessor["normalized"].bool_or(false)};
   };
   const size_t rows = size_of(accessor["count"]);
-  if (!accessor["bufferView"] && rows * width * sizeof(Number) > largest_expansion) {
-    throw Error("an accessor with no data has {} items", rows);
-  }
+  count_unpacked(rows * width * sizeof(Number));
   std::vector<Number> values = accessor["bufferView"]
                                    ? convert<Number>(accessor["componentType"], layout(accessor, rows, width))
                                    : std::vector<Number>(rows * width);

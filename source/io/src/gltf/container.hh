@@ -3,6 +3,7 @@
 #include "base/error.hh"
 #include "rna/json.hh"
 
+#include <atomic>
 #include <cstring>
 #include <deque>
 #include <optional>
@@ -59,6 +60,8 @@ public:
 private:
   void read_buffers(std::string_view embedded);
   void read_views();
+  /// Throws once all that was unpacked is out of proportion to the files' size.
+  void count_unpacked(size_t bytes) const;
   template<typename Number> std::vector<Number> read_accessor(const Json &accessor, int width) const;
 
   Path path_;
@@ -66,6 +69,8 @@ private:
   std::deque<std::string> storage_;
   std::vector<std::string_view> buffers_;
   std::vector<std::string_view> views_;
+  size_t stored_bytes_ = 0;
+  mutable std::atomic<size_t> unpacked_bytes_ = 0;
 };
 
 /// The bytes in a `data:` URI; nothing for any other.

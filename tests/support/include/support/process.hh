@@ -32,6 +32,10 @@ private:
 
 Outcome run(const std::vector<std::string> &command, const Path &folder = {});
 
+/// Compiles a German locale, which has a decimal comma and is not UTF-8, into `folder`. Returns the names and
+/// values of the environment variables that choose it.
+std::vector<std::pair<std::string, std::string>> german_locale(const Path &folder);
+
 /// The built program. A test target that runs it depends on the target `horopter`.
 Path horopter_program();
 Outcome run_horopter(std::vector<std::string> arguments, const Path &folder = {});

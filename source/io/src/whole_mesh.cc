@@ -1,0 +1,131 @@
+// Assimp does not notice that a PLY, STL or OBJ file is cut off: it gives part of a mesh, or crashes.
+
+#include "base/files.hh"
+#include "base/log.hh"
+
+#include <charconv>
+
+#include "importers.hh"
+
+namespace horopter::io {
+
+namespace {
+
+/// The bytes in a number of one of PLY's types.
+size_t size_of(std::string_view type)
+{
+  return type.contains("char") || type.ends_with("8")     ? 1
+         : type.contains("short") || type.ends_with("16") ? 2
+         : type == "double" || type.ends_with("64")       ? 8
+                                                          : 4;
+}
+
+/// What follows a PLY file's header.
+class Body {
+public:
+  Body(std::string_view bytes, std::string_view format)
+      : rest_(bytes), is_text_(format == "ascii"), is_big_endian_(format == "binary_big_endian")
+  {
+  }
+
+  /// Passes one number, and returns it as if it were a list's length.
+  uint32_t next(size_t size)
+  {
+    constexpr std::string_view spaces = " \t\r\n";
+    if (is_text_) {
+      rest_.remove_prefix(std::min(rest_.find_first_not_of(spaces), rest_.size()));
+      size = std::max<size_t>(std::min(rest_.find_first_of(spaces), rest_.size()), 1);
+    }
+    if (size > rest_.size()) {
+      throw Error("it is cut off: it holds less than its header says");
+    }
+    uint32_t value = 0;
+    if (is_text_) {
+      std::from_chars(rest_.data(), rest_.data() + size, value);
+    }
+    for (size_t i = 0; !is_text_ && i < size; i++) {
+      value = value << 8 | uint8_t(rest_[is_big_endian_ ? i : size - 1 - i]);
+    }
+    rest_.remove_prefix(size);
+    return value;
+  }
+
+private:
+  std::string_view rest_;
+  bool is_text_;
+  bool is_big_endian_;
+};
+
+void require_whole_ply(std::string_view bytes)
+{
+  struct Property {
+    /// Of a list's length; 0 for a single number.
+    size_t length_size;
+    size_t size;
+  };
+  const size_t end = bytes.find_first_of("\r\n", bytes.find("end_header"));
+  if (end == std::string_view::npos) {
+    throw Error("it is cut off, or is not a PLY file: its header has no end");
+  }
+  std::string format;
+  std::vector<std::pair<uint64_t, std::vector<Property>>> elements;
+  std::istringstream header{std::string(bytes.substr(0, end))};
+  for (std::string line; std::getline(header, line);) {
+    std::istringstream words(line);
+    std::string keyword, first, second, third;
+    words >> keyword >> first;
+    if (keyword == "format") {
+      format = first;
+    }
+    else if (keyword == "element") {
+      words >> elements.emplace_back().first;
+    }
+    else if (keyword == "property" && !elements.empty()) {
+      words >> second >> third;
+      elements.back().second.push_back(first == "list" ? Property{size_of(second), size_of(third)}
+                                                       : Property{0, size_of(first)});
+    }
+  }
+  Body body(bytes.substr(end + (bytes.substr(end, 2) == "\r\n" ? 2 : 1)), format);
+  for (const auto &[count, properties] : elements) {
+    for (uint64_t item = 0; item < count && !properties.empty(); item++) {
+      for (const auto &[length_size, size] : properties) {
+        for (uint32_t left = length_size > 0 ? body.next(length_size) : 1; left > 0; left--) {
+          body.next(size);
+        }
+      }
+    }
+  }
+}
+
+/// The last bytes of a file.
+std::string ending_of(const Path &path)
+{
+  const auto size = std::streamoff(std::filesystem::file_size(path));
+  std::string ending(std::min<std::streamoff>(size, 1024), '\0');
+  std::ifstream(path, std::ios::binary)
+      .seekg(size - std::ssize(ending))
+      .read(ending.data(), std::ssize(ending));
+  return ending;
+}
+
+} // namespace
+
+void require_whole_mesh(const Path &path)
+{
+  require_readable(path);
+  const std::string extension = lowercase_extension(path);
+  if (extension == ".ply") {
+    require_whole_ply(read_file(path));
+  }
+  const std::string ending = ending_of(path);
+  if (extension == ".stl" && ending.contains("facet") && !ending.contains("endsolid")) {
+    throw Error("it is cut off: it does not end with 'endsolid'");
+  }
+  // The format has no count and no closing word, so this is the only sign.
+  if (extension == ".obj" && !ending.empty() && ending.back() != '\n' && ending.back() != '\r') {
+    warn("{}: its last line has no end, so the file may be cut off", path.filename());
+  }
+}
+
+} // namespace horopter::io

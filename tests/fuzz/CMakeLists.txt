@@ -1,0 +1,15 @@
+# The suite replays what is in inputs. `make fuzz` searches on from there.
+horopter_tests(fuzz)
+add_library(fuzz_targets STATIC driver/targets.cc)
+target_include_directories(fuzz_targets PUBLIC driver PRIVATE $<TARGET_PROPERTY:horopter_image,SOURCE_DIR>/src)
+target_link_libraries(fuzz_targets PUBLIC horopter_io horopter_render PRIVATE test_support libdeflate::libdeflate_shared)
+horopter_use_precompiled(fuzz_targets precompiled_tests)
+target_link_libraries(fuzz_test PRIVATE fuzz_targets)
+
+add_library(fuzz_driver OBJECT EXCLUDE_FROM_ALL driver/main.cc)
+target_link_libraries(fuzz_driver PUBLIC fuzz_targets)
+if(HOROPTER_FUZZ)
+  add_executable(fuzz)
+  target_link_libraries(fuzz PRIVATE fuzz_driver)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+endif()
