@@ -165,6 +165,41 @@ TEST(Lights, ShadowsPassThroughPanesAndBlendsButNotSolids)
                       {0.96f, 0.48f, 0}, 1e-3f));
 }
 
+TEST(Lights, AMapLightsByItsIntegralWhateverItsDetail)
+{
+  // Bands of even light with a grain finer than the cells, and a sun on the border of four bins.
+  const int2 size(1024, 512);
+  auto map = std::make_shared<EnvironmentMap>(size);
+  double expected = 0.0;
+  for (int y = 0; y < size.y; y++) {
+    const double down = pi * (y + 0.5) / size.y;
+    for (int x = 0; x < size.x; x++) {
+      const bool is_sun = (x == 511 || x == 512) && (y == 127 || y == 128);
+      const float value = is_sun ? 20000.0f : float(1 + y / 40 % 2) * float(1 + (x * x + 3 * y) % 5) / 5.0f;
+      map->pixels.emplace_back(value);
+      expected += value * std::max(std::cos(down), 0.0) * std::sin(down) * square(pi / size.y) / pi;
+    }
+  }
+  Scene scene{.world = {.map = map}};
+  add(scene, square_mesh(), matte(white), pose(float3(0), float3(100.0f)));
+  EXPECT_TRUE(is_close(on_axis(scene), float3(float(expected)), 0.005f));
+}
+
+TEST(Glass, AFaintReflectionOfABrightLampHasLittleNoise)
+{
+  // Drawn by chance, one path in 25 would bring all of it, and most pixels would be black at 16 samples.
+  for (const Material &material :
+       {Material{.base_color = float3(0.9f), .metallic = 0.0f, .roughness = 0.0f},
+        Material{.base_color = white, .metallic = 0.0f, .roughness = 0.0f, .transmission = 1.0f}}) {
+    Scene scene{.world = {.color = float3(0.0f)}};
+    add(scene, square_mesh(), material);
+    add(scene, square_mesh(), glowing(float3(100.0f)), pose({0, 0, 9}, float3(0.05f)));
+    for (const float4 &pixel : render(scene, axis_job(16))[0].color) {
+      EXPECT_NEAR(pixel.x, 4.0f, 1.0f);
+    }
+  }
+}
+
 TEST(Glass, ASlabReflectsByFresnelAndBendsBySnell)
 {
   Scene scene{.world = {.color = float3(0.0f)}};

@@ -166,7 +166,10 @@ TEST(ChiSquare, Sky)
   for (int texel = 0; texel < 16 * 8; texel++) {
     map->pixels.emplace_back(std::pow(values.next(), 6.0f));
   }
-  for (const World &world : {World{.color = float3(1.0f)}, World{.map = map, .rotation = 40.0f}}) {
+  auto sunny = std::make_shared<EnvironmentMap>(*map);
+  sunny->pixels[40] = float3(30.0f);
+  for (const World &world :
+       {World{.color = float3(1.0f)}, World{.map = map, .rotation = 40.0f}, World{.map = sunny}}) {
     Sky sky;
     sky.update(world);
     DirectionTable::Weights weights = sky.bin_power();

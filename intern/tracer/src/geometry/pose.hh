@@ -2,6 +2,8 @@
 
 #include "tracer/scene.hh"
 
+#include <Imath/ImathBoxAlgo.h>
+
 namespace horopter::tracer {
 
 /// `time` runs from 0 to 1 while the shutter is open. Matrices blend linearly between steps, as in Embree.
@@ -24,12 +26,8 @@ inline float determinant3(const float4x4 &pose)
 inline Bounds swept_bounds(const Bounds &box, const Poses &poses)
 {
   Bounds swept;
-  for (int corner = 0; corner < 8 && !box.isEmpty(); corner++) {
-    const float3 point((corner & 1 ? box.max : box.min).x, (corner & 2 ? box.max : box.min).y,
-                       (corner & 4 ? box.max : box.min).z);
-    for (const float4x4 &pose : poses) {
-      swept.extendBy(transform_point(pose, point));
-    }
+  for (const float4x4 &pose : poses) {
+    swept.extendBy(Imath::transform(box, pose));
   }
   return swept;
 }

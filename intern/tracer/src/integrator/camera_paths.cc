@@ -43,6 +43,7 @@ void CameraPaths::start(int2 pixel, const Sampler &sampler, Notebook notebook)
   const float4 u = needs_lens_and_time_ ? sampler.get(LensAndTime) : float4(0.5f);
   const optics::View &view = own_.rays.view();
   const float2 center = float2(pixel) + float2(0.5f);
+  own_.film.expect(index_of(pixel), Layer::Direct);
   starts_[count_] = {pixel, sampler, offset, {u_film.z, u_film.w}, notebook};
   Sight &sight = sights_[count_];
   sight.spot = view.projection().confine(center + offset, center);
@@ -87,8 +88,9 @@ Beam CameraPaths::beam(int lane) const
   return {0.0f, std::min(texture_footprint * std::sqrt(solid_angles_[lane]), 0.049f)};
 }
 
-CameraPaths::Glances CameraPaths::glance_at(const Points &points, bool on_surfaces)
+CameraPaths::Glances CameraPaths::glance_at(const Points &points, Layer layer)
 {
+  const bool on_surfaces = layer == Layer::Direct;
   Glances glances;
   if (!other_ || (!on_surfaces && !own_.rays.has_one_rig())) {
     return glances;
@@ -119,6 +121,7 @@ CameraPaths::Glances CameraPaths::glance_at(const Points &points, bool on_surfac
     // The other eye meets blended surfaces by the same chances as its own rays do.
     sight.u_opacity = starts_[lane].sampler.white_noise(GlanceSequence).next();
     glances[lane] = {&sight, int2(place), 0.0f};
+    other_->film.expect(index_of(int2(place)), layer);
   }
   other_->rays.look(stage_.bvh, std::span(other_sights_).first(asked));
 
@@ -147,33 +150,41 @@ CameraPaths::Claim CameraPaths::claim(int lane, const Glance &glance, float dist
   return {{own / (own + other), other / (own + other)}, glance.pixel};
 }
 
-float CameraPaths::deposit(int lane, Layer layer, const Claim &claim, const PerViewer<float3> &light,
-                           PerViewer<float> density, float share)
+float CameraPaths::deposit(int lane, Layer layer, const Claim &claim,
+                           std::span<const Gathered::Branch> branches)
 {
   if (is_pilot_) {
     return 1.0f;
   }
-  const float other = claim.density[1] * density[1];
-  const float given = other / (other + claim.density[0] * density[0]);
-  const float kept = given > 0.0f ? 1.0f - given : 1.0f;
-  own_.film.add(index_of(starts_[lane].pixel), layer, light[0], kept * share);
-  if (given > 0.0f) {
-    other_->film.add(index_of(claim.other_pixel), layer, light[1], given * share);
+  const float share = 1.0f / float(branches.size());
+  PerViewer<float3> lights{float3(0.0f), float3(0.0f)};
+  PerViewer<float> weights{0.0f, 0.0f};
+  for (const auto &[light, density] : branches) {
+    const float other = claim.density[1] * density[1];
+    const float given = share * other / (other + claim.density[0] * density[0]);
+    const float kept = given > 0.0f ? share - given : share;
+    lights[0] += light[0] * kept;
+    weights[0] += kept;
+    if (given > 0.0f) {
+      lights[1] += light[1] * given;
+      weights[1] += given;
+    }
   }
-  return kept;
+  own_.film.add(index_of(starts_[lane].pixel), layer, lights[0], weights[0]);
+  if (weights[1] > 0.0f) {
+    other_->film.add(index_of(claim.other_pixel), layer, lights[1], weights[1]);
+  }
+  return weights[0];
 }
 
-float CameraPaths::deposit_onward(int lane, Layer layer, const Claim &claim, const Gathered &gathered)
+void CameraPaths::deposit(int lane, Layer layer, const Claim &claim, const PerViewer<float3> &light,
+                          PerViewer<float> density)
 {
-  const float share = 1.0f / gathered.branch_count;
-  float kept = 0.0f;
-  for (const Gathered::Branch &branch : std::span(gathered.branches).first(gathered.branch_count)) {
-    kept += share * deposit(lane, layer, claim, branch.light, branch.density, share);
-  }
-  return kept;
+  deposit(lane, layer, claim, std::array{Gathered::Branch{light, density}});
 }
 
-void CameraPaths::note_look(int lane, const Film::Look &first, const Film::Look &for_denoiser, float kept)
+void CameraPaths::note_own(int lane, const float3 &mirrored, const Film::Look &first,
+                           const Film::Look &for_denoiser, float kept)
 {
   if (is_pilot_) {
     return;
@@ -185,6 +196,7 @@ void CameraPaths::note_look(int lane, const Film::Look &first, const Film::Look 
       looks[index_of(pixel)].normal += look.normal;
     }
   };
+  own_.film.add_mirrored(index_of(pixel), mirrored);
   add(own_.film.first_looks, first);
   add(own_.film.denoiser_looks, for_denoiser);
   Quota::Block &block = own_.quota.at(pixel);
@@ -202,7 +214,7 @@ void CameraPaths::shade_surfaces()
       points[lane] = sight.ray->at(sight.hit.distance);
     }
   }
-  const Glances glances = glance_at(points, true);
+  const Glances glances = glance_at(points, Layer::Direct);
   for (int lane = 0; lane < count_; lane++) {
     paths_.begin(starts_[lane].sampler, sights_[lane].time, starts_[lane].notebook);
     if (points[lane]) {
@@ -221,13 +233,14 @@ void CameraPaths::shade_miss(int lane)
   const bool shows_sky = sight.ray && !settings_.transparent_background;
   const float3 sky =
       shows_sky ? stage_.sky.radiance(sight.ray->direction) * passage.transmittance : float3(0.0f);
-  deposit(lane, Layer::Direct, {}, {sky + passage.emission, float3(0.0f)});
+  deposit(lane, Layer::Direct, {}, PerViewer<float3>{sky + passage.emission, float3(0.0f)});
   deposit_nothing(lane, Layer::Onward);
   light_behind_[lane] = average(sky);
   if (own_.film.has_coverage()) {
-    deposit(lane, Layer::Coverage, {}, {float3(1.0f - average(passage.transmittance)), float3(0.0f)});
+    deposit(lane, Layer::Coverage, {},
+            PerViewer<float3>{float3(1.0f - average(passage.transmittance)), float3(0.0f)});
   }
-  note_look(lane, {}, {as_albedo(sky), float3(0.0f)}, 0.5f);
+  note_own(lane, float3(0.0f), {}, {as_albedo(sky), float3(0.0f)}, 0.5f);
 }
 
 void CameraPaths::shade_hit(int lane, const Glance &glance)
@@ -263,16 +276,16 @@ void CameraPaths::shade_hit(int lane, const Glance &glance)
   }
   light_behind_[lane] = paths_.pixel_level() * average(passages[0].transmittance);
   deposit(lane, Layer::Direct, shared, gathered.direct);
-  const float kept = deposit_onward(lane, Layer::Onward, shared, gathered);
+  const float kept = deposit(lane, Layer::Onward, shared, gathered.onward());
   if (own_.film.has_coverage()) {
-    deposit(lane, Layer::Coverage, shared, {float3(1.0f), float3(1.0f)});
+    deposit(lane, Layer::Coverage, shared, PerViewer<float3>{float3(1.0f), float3(1.0f)});
   }
   const bool glows = max_component(surface.emission) > 0.0f;
-  const float3 albedo = surface.is_unlit ? float3(0.0f) : gathered.albedo;
-  note_look(lane, {surface.base_color, surface.normal},
-            {(glows ? (albedo + as_albedo(surface.emission)) * 0.5f : albedo) * passages[0].transmittance,
-             gathered.normal},
-            surface.is_unlit ? 0.5f : kept);
+  const float3 albedo =
+      glows ? (gathered.albedo + as_albedo(surface.emission) * passages[0].transmittance) * 0.5f
+            : gathered.albedo;
+  note_own(lane, gathered.mirrored, {surface.base_color, surface.normal}, {albedo, gathered.normal},
+           surface.is_unlit ? 0.5f : kept);
 }
 
 void CameraPaths::shade_fog()
@@ -289,7 +302,7 @@ void CameraPaths::shade_fog()
       }
     }
   }
-  const Glances glances = glance_at(points, false);
+  const Glances glances = glance_at(points, Layer::FogDirect);
   const bool with_shafts = !stage_.lamps.is_empty();
   for (int lane = 0; lane < count_; lane++) {
     Gathered gathered;
@@ -317,7 +330,7 @@ void CameraPaths::shade_fog()
       gathered = paths_.gather(vertex, weights, beam(lane), light_behind_[lane]);
     }
     deposit(lane, Layer::FogDirect, shared, gathered.direct);
-    deposit_onward(lane, Layer::FogOnward, shared, gathered);
+    deposit(lane, Layer::FogOnward, shared, gathered.onward());
   }
 }
 
@@ -336,7 +349,7 @@ void CameraPaths::shade_shafts()
       }
     }
   }
-  const Glances glances = glance_at(points, false);
+  const Glances glances = glance_at(points, Layer::Shafts);
   for (int lane = 0; lane < count_; lane++) {
     paths_.begin(starts_[lane].sampler.other_sequence(ShaftSequence), sights_[lane].time);
     const Shaft &shaft = shafts[lane];

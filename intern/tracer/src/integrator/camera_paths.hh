@@ -52,14 +52,17 @@ private:
     int2 other_pixel;
   };
 
-  Glances glance_at(const Points &points, bool on_surfaces);
+  Glances glance_at(const Points &points, Layer layer);
   /// For a unit of area square to each eye's ray.
   Claim claim(int lane, const Glance &glance, float distance) const;
   /// Returns the weight that the path's own eye gets.
-  float deposit(int lane, Layer layer, const Claim &claim, const PerViewer<float3> &light,
-                PerViewer<float> density = {1.0f, 1.0f}, float share = 1.0f);
-  float deposit_onward(int lane, Layer layer, const Claim &claim, const Gathered &gathered);
-  void deposit_nothing(int lane, Layer layer) { deposit(lane, layer, {}, {float3(0.0f), float3(0.0f)}); }
+  float deposit(int lane, Layer layer, const Claim &claim, std::span<const Gathered::Branch> branches);
+  void deposit(int lane, Layer layer, const Claim &claim, const PerViewer<float3> &light,
+               PerViewer<float> density = {1.0f, 1.0f});
+  void deposit_nothing(int lane, Layer layer)
+  {
+    deposit(lane, layer, {}, std::span(&Gathered::empty_branch, 1));
+  }
   void find_medium(Medium &medium, const Sight &sight, float end) const;
   Medium::Passage pass_through(Medium &medium);
   Beam beam(int lane) const;
@@ -68,7 +71,9 @@ private:
   void shade_surfaces();
   void shade_miss(int lane);
   void shade_hit(int lane, const Glance &glance);
-  void note_look(int lane, const Film::Look &first, const Film::Look &for_denoiser, float kept);
+  /// Adds to the sums that take only the pixel's own paths.
+  void note_own(int lane, const float3 &mirrored, const Film::Look &first, const Film::Look &for_denoiser,
+                float kept);
   void shade_fog();
   void shade_shafts();
 

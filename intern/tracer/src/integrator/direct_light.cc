@@ -2,7 +2,6 @@
 
 #include "geometry/pose.hh"
 #include "integrator/path.hh"
-#include "volume/equiangular.hh"
 
 namespace horopter::tracer {
 
@@ -17,13 +16,9 @@ constexpr float response_cap = 8.0f;
 constexpr float least_chance = 0.1f;
 /// Likewise for the light that one shadow ray would bring if nothing were in its way.
 constexpr float faint_light = 0.1f;
-
-Equiangular toward_lamp(const Lamps &lamps, const Medium &medium, int lamp, float time)
-{
-  Ray lit = medium.scattering_part();
-  lamps.clip(lamp, lit, time);
-  return {lit, lamps.center(lamp, time)};
-}
+/// A lamp's glow in fog gets points of its own where its noise would otherwise pass this share of the frame's
+/// light.
+constexpr float noisy_glow = 0.1f;
 
 } // namespace
 
@@ -43,20 +38,26 @@ PathTracer::Shadowed PathTracer::shadow(const Vertex &vertex, const LightSample 
   if (!(max_component(sample.light) > 0.0f)) {
     return result;
   }
+  // The other eye's share is worked out only once it matters: most shadow rays are blocked.
+  int viewers = 0;
   float brightest = 0.0f;
-  for (int viewer = 0; viewer < vertex.viewer_count; viewer++) {
+  const auto light_next_viewer = [&] {
+    const int viewer = viewers++;
     const Response response = vertex.viewers[viewer].evaluate(sample.direction);
-    if (viewer == 0) {
-      result.response = response;
-    }
     result.light[viewer] =
         response.value * sample.light * (shares[viewer] * mis_weight(sample.pdf, response.pdf));
     brightest = std::max(brightest, average(result.light[viewer] * weights_[viewer]));
+    return response;
+  };
+  result.response = light_next_viewer();
+  const float faint = faint_light * pixel_level_ + 1e-30f;
+  if (brightest < faint && viewers < vertex.viewer_count) {
+    light_next_viewer();
   }
   if (!(brightest > 0.0f)) {
     return {.visibility = 0.0f};
   }
-  const float chance = std::min(brightest / (faint_light * pixel_level_ + 1e-30f), 1.0f);
+  const float chance = std::min(brightest / faint, 1.0f);
   if (u_roulette >= chance) {
     return {};
   }
@@ -76,6 +77,9 @@ PathTracer::Shadowed PathTracer::shadow(const Vertex &vertex, const LightSample 
     transmittance *= shadow_medium_.transmittance(ray.end, random_);
   }
   result.visibility = average(transmittance);
+  if (result.visibility > 0.0f && viewers < vertex.viewer_count) {
+    light_next_viewer();
+  }
   result.light[0] *= transmittance * (1.0f / chance);
   result.light[1] *= transmittance * (1.0f / chance);
   return result;
@@ -101,15 +105,8 @@ PathTracer::Shadowed PathTracer::light_by_sky(const Vertex &vertex, Visit &visit
                                               const float4 &u)
 {
   LightSample sample = stage_.sky.sample(visited.cell->sky, xy(u));
-  const Sky::Texels texels = stage_.sky.texels(sample.direction);
-  const float guessed_radiance = sample.light.x * sample.pdf;
   sample.pdf *= visited.sky_rays;
-  Shadowed shadowed = shadow(vertex, sample, {1.0f / rays, 1.0f / rays}, u.w);
-  if (shadowed.visibility > 0.0f) {
-    const float3 correction = stage_.sky.radiance(texels) * (1.0f / guessed_radiance);
-    shadowed.light[0] *= correction;
-    shadowed.light[1] *= correction;
-  }
+  const Shadowed shadowed = shadow(vertex, sample, {1.0f / rays, 1.0f / rays}, u.w);
   if (notebook_.findings) {
     float2 place = to_octahedral(sample.direction);
     visited.finding.bins[0] = uint8_t(DirectionTable::locate(place));
@@ -141,11 +138,12 @@ void PathTracer::light_directly(const Vertex &vertex, Visit &visited)
   const Guide::Cell &cell = *visited.cell;
   const std::array shines{!stage_.sky.is_black() && cell.needs_sky_rays, !stage_.suns.is_empty(),
                           !stage_.lamps.is_empty()};
+  const bool is_in_plain_view = step_ == 0 || (spreadings_ == 0 && max_component(weights_[0]) > 0.5f);
   for (const Source source : {FromSky, FromSun, FromLamp}) {
     if (!shines[source]) {
       continue;
     }
-    const int doublings = step_ == 0 ? cell.doublings[source] : 0;
+    const int doublings = is_in_plain_view ? cell.doublings[source] : 0;
     const float chance = scatterings_ == 0 ? 1.0f : chance_to_try(cell, source, visited.worth);
     const float rays = chance * float(1 << doublings);
     if (source == FromSky) {
@@ -164,30 +162,43 @@ void PathTracer::light_directly(const Vertex &vertex, Visit &visited)
   }
 }
 
+std::optional<Equiangular> PathTracer::toward_lamp(const Medium &medium, int lamp) const
+{
+  const Ray &fog = medium.scattering_part();
+  const float3 center = stage_.lamps.center(lamp, time_);
+  const float gap =
+      length(center - fog.at(std::clamp(dot(center - fog.origin, fog.direction), fog.start, fog.end)));
+  // The root mean square of what one point, drawn by distance alone, would bring.
+  const float noise = medium.most_scatter() * stage_.lamps.intensity(lamp) / (4.0f * pi * square(gap)) *
+                      std::sqrt((fog.end - fog.start) * std::min(fog.end - fog.start, 0.5f * pi * gap));
+  if (noise < noisy_glow * guide_.frame_level()) {
+    return std::nullopt;
+  }
+  Ray lit = fog;
+  stage_.lamps.clip(lamp, lit, time_);
+  const Equiangular line(lit, center);
+  return line.is_empty() ? std::nullopt : std::optional(line);
+}
+
 float PathTracer::equiangular_share(const Viewer &viewer, int lamp) const
 {
-
-  const float pdf = toward_lamp(stage_.lamps, *viewer.fog, lamp, time_).pdf(viewer.distance);
+  const std::optional<Equiangular> line = toward_lamp(*viewer.fog, lamp);
+  const float pdf = line ? line->pdf(viewer.distance) : 0.0f;
   return pdf > 0.0f ? mis_weight(pdf, viewer.fog->nominal_density(viewer.distance, step_ == 0)) : 0.0f;
 }
 
 std::optional<Shaft> PathTracer::draw_shaft(const Medium &medium, float2 u) const
 {
   const int lamp = stage_.lamps.tree().choose(medium.scattering_part(), u.y).lamp;
-  if (lamp < 0) {
-    return std::nullopt;
-  }
-  const Equiangular line = toward_lamp(stage_.lamps, medium, lamp, time_);
-  return line.is_empty() ? std::nullopt : std::optional(Shaft{lamp, line.sample(u.x)});
+  const std::optional<Equiangular> line = lamp < 0 ? std::nullopt : toward_lamp(medium, lamp);
+  return line ? std::optional(Shaft{lamp, line->sample(u.x)}) : std::nullopt;
 }
 
 float PathTracer::shaft_density(const Medium &medium, Shaft shaft) const
 {
-  if (!medium.scatters()) {
-    return 0.0f;
-  }
-  return stage_.lamps.tree().chance(medium.scattering_part(), shaft.lamp) *
-         toward_lamp(stage_.lamps, medium, shaft.lamp, time_).pdf(shaft.distance);
+  const std::optional<Equiangular> line = medium.scatters() ? toward_lamp(medium, shaft.lamp) : std::nullopt;
+  return line ? stage_.lamps.tree().chance(medium.scattering_part(), shaft.lamp) * line->pdf(shaft.distance)
+              : 0.0f;
 }
 
 PerViewer<float3> PathTracer::light_shaft(const Vertex &vertex, int lamp, PerViewer<float> densities,

@@ -7,6 +7,7 @@ Film::Film(const Job &job, int light_layers)
 {
   const size_t pixels = size_t(job.raster.size.x) * job.raster.size.y;
   sums_.resize(pixels * layers_);
+  mirrored_.resize(pixels);
   first_looks.resize(job.passes ? pixels : 0);
   denoiser_looks.resize(job.settings.denoise ? pixels : 0);
 }
@@ -17,7 +18,7 @@ float4 Film::color(size_t pixel) const
     const Sum &sum = sums_[pixel * layers_ + layer];
     return sum[3] > 0 ? float3(float(sum[0]), float(sum[1]), float(sum[2])) / float(sum[3]) : float3(0.0f);
   };
-  float3 light(0.0f);
+  float3 light = mirrored_[pixel].light / std::max(mirrored_[pixel].paths, 1.0f);
   for (int layer = 0; layer < light_layers_; layer++) {
     light += mean(layer);
   }

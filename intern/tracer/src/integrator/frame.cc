@@ -78,6 +78,9 @@ public:
     }
     paths_per_sample_ = double(size_.x) * size_.y * double(eyes_.size());
     planned_paths_ = std::min(paths_per_sample_ * job.settings.samples, most_learning_paths / learning_share);
+    if (shares()) {
+      twins_ = find_twins(stage.bvh, exposures_[1].rays, exposures_[0].rays);
+    }
   }
 
   void fly_pilots(const Progress &progress)
@@ -163,6 +166,17 @@ private:
     return hash(hash(uint32_t(job_.settings.seed), eyes_[view] == optics::Eye::Right), item);
   }
 
+  /// A seed, and a bit to flip in the samples' indices. A pixel of the right eye takes the second half of its
+  /// twin's sequence, so that the paths that they give each other fill the gaps between their own.
+  std::pair<uint32_t, uint32_t> sequence_of(int view, int2 pixel) const
+  {
+    const uint32_t index = uint32_t(pixel.y) * size_.x + pixel.x;
+    if (view == 1 && !twins_.empty() && twins_[index] >= 0) {
+      return {seed_of(0, twins_[index]), std::bit_ceil(uint32_t(job_.settings.samples))};
+    }
+    return {seed_of(view, index), 0};
+  }
+
   void learn(std::vector<Lesson> lessons)
   {
     std::vector<std::vector<Finding>> findings;
@@ -232,12 +246,13 @@ private:
       }
       progress.check();
       const Quota::Block &block = own.quota.at(pixel);
-      const uint32_t seed = seed_of(view, uint32_t(pixel.y) * size_.x + pixel.x);
+      const auto [seed, flipped_bit] = sequence_of(view, pixel);
       for (int index = block.done; index < block.done + block.count; index++) {
         const bool is_noted = (note_credit += noted_share) >= 1.0;
         note_credit -= is_noted;
         lesson.paths += is_noted;
-        camera.start(pixel, Sampler(seed, index), {nullptr, is_noted ? &lesson.findings : nullptr});
+        camera.start(pixel, Sampler(seed, index ^ flipped_bit),
+                     {nullptr, is_noted ? &lesson.findings : nullptr});
       }
     }
     camera.flush();
@@ -277,6 +292,7 @@ private:
   int2 size_;
   std::vector<std::optional<optics::Eye>> eyes_;
   std::vector<Exposure> exposures_;
+  std::vector<int32_t> twins_;
   Guide guide_;
   double paths_per_sample_;
   double planned_paths_;

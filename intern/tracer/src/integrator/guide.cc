@@ -93,7 +93,8 @@ void Guide::split(int node, Site *first, Site *last, size_t cell_size, int depth
 
 void Guide::Tally::add(const Finding &finding)
 {
-  first_vertices += float(finding.is_first);
+  first_vertices += float(finding.first_worth > 0.0f);
+  first_worth += finding.first_worth;
   for (int ray = 0; ray < 2; ray++) {
     if (finding.sky_seen[ray] >= 0.0f) {
       sky_tries[finding.bins[ray]] += 1.0f;
@@ -163,6 +164,10 @@ void Guide::learn(const std::vector<std::vector<Finding>> &findings, double path
   }
   settle(0, blank);
   share_out_first_rays();
+  frame_level_ = 0.0f;
+  for (size_t index = 0; index < cells_.size(); index++) {
+    frame_level_ += float(tallies_[node_of_cell_[index]].first_worth / paths_) * cells_[index].level;
+  }
 }
 
 /// Rays buy the most where their number follows their noise (Rath and others 2022).
@@ -176,7 +181,7 @@ void Guide::share_out_first_rays()
   }
   const float usual_noise = std::max(float(noise_sum / paths_), least_usual_noise);
   const auto doublings = [](float rays) {
-    return std::clamp(int(std::rint(std::log2(std::max(rays, 1.0f)))), 0, most_doublings);
+    return uint8_t(std::clamp(int(std::rint(std::log2(std::max(rays, 1.0f)))), 0, most_doublings));
   };
   for (size_t index = 0; index < cells_.size(); index++) {
     const auto rays = [&](int source) { return usual_rays[source] * noises_[index][source] / usual_noise; };

@@ -14,6 +14,22 @@ constexpr float guided_share = 0.5f;
 /// A first vertex that fog dims below this goes on that much less often.
 constexpr float dimmed = 0.5f;
 
+/// A beam's spread after a lobe some ten degrees across, which shows no finer detail of the sky.
+constexpr float wide_beam = 0.015f;
+/// A fork that is fainter than this is followed that much less often.
+constexpr float faint_fork = 0.1f;
+
+float share_to_guide(const Guide::Cell *cell, const Viewer &viewer)
+{
+  return cell ? guided_share * cell->trust * viewer.diffuse_share() : 0.0f;
+}
+
+Bounce guided_bounce(const DirectionTable &table, float2 u)
+{
+  const int bin = table.sample(u).bin;
+  return {Bounce::Spread, from_octahedral(DirectionTable::point_in(bin, u)), float3(0.0f)};
+}
+
 float guided_density(const DirectionTable &table, int bin, const float3 &direction)
 {
   return table.probability(bin) * DirectionTable::bins / octahedral_stretch(direction);
@@ -32,7 +48,7 @@ void PathTracer::begin(const Sampler &sampler, float time, Notebook notebook)
   random_ = sampler.white_noise();
   time_ = time;
   notebook_ = notebook;
-  step_ = scatterings_ = 0;
+  step_ = scatterings_ = spreadings_ = 0;
   pixel_level_ = 0.0f;
   weights_.fill(float3(1.0f));
 }
@@ -46,8 +62,10 @@ Gathered PathTracer::gather(const Vertex &first, const PerViewer<float3> &weight
   viewer_count_ = first.viewer_count;
   weights_ = weights;
   is_sharp_ = true;
+  beam_ = beam;
+  locate(first);
   Visit visited = visit(first);
-  visited.finding.is_first = true;
+  visited.finding.first_worth = visited.worth;
 
   const Sampler whole = sampler_;
   const int doublings = visited.cell ? visited.cell->doublings[FromOnward] : 0;
@@ -61,24 +79,75 @@ Gathered PathTracer::gather(const Vertex &first, const PerViewer<float3> &weight
     gathered.branches[branch] = branch_;
     visited.finding = {.cell = visited.finding.cell};
   }
+  while (!forks_.empty()) {
+    follow_fork();
+    gathered.mirrored += branch_.light[0];
+  }
   return gathered;
 }
 
 void PathTracer::follow_branch(const Vertex &first, Visit visited)
 {
   branch_ = Gathered::empty_branch;
-  step_ = scatterings_ = 0;
+  step_ = scatterings_ = spreadings_ = 0;
   last_ = {};
-  open_findings_.clear();
-
-  bool goes_on = scatter(first, visited);
+  const bool goes_on = scatter(first, visited);
   note(visited);
+  walk_on(goes_on);
+}
+
+void PathTracer::fork(const Vertex &vertex)
+{
+  const Bsdf *bsdf = spreadings_ == 0 ? vertex.viewers[0].mirroring() : nullptr;
+  if (!bsdf || step_ >= settings_.max_bounces + most_panes) {
+    return;
+  }
+  const std::array<Bounce, 3> bounces = bsdf->sharp_bounces();
+  const float4 u = draw(Forks);
+  for (int index = 0; index < int(bounces.size()); index++) {
+    const auto &[kind, direction, factor] = bounces[index];
+    if (kind == Bounce::Lost) {
+      continue;
+    }
+    const float3 weight = weights_[0] * factor;
+    if (const float chance = std::min(max_component(weight) / faint_fork, 1.0f); u[2 - index] < chance) {
+      forks_.push_back({{vertex.origin(direction), direction},
+                        beam_,
+                        weight * (1.0f / chance),
+                        sampler_.other_sequence(index),
+                        step_,
+                        scatterings_ + (kind == Bounce::Sharp),
+                        is_sharp_});
+    }
+  }
+}
+
+void PathTracer::follow_fork()
+{
+  const Fork &fork = forks_.back();
+  ray_ = fork.ray;
+  beam_ = fork.beam;
+  weights_ = {fork.weight, float3(0.0f)};
+  sampler_ = fork.sampler;
+  step_ = fork.step;
+  scatterings_ = fork.scatterings;
+  is_sharp_ = fork.is_sharp;
+  forks_.pop_back();
+  spreadings_ = 0;
+  viewer_count_ = 1;
+  branch_ = Gathered::empty_branch;
+  last_ = {};
+  walk_on(true);
+}
+
+void PathTracer::walk_on(bool goes_on)
+{
   for (Vertex next; goes_on;) {
     step_++;
     if (!advance(next)) {
       break;
     }
-    visited = visit(next);
+    Visit visited = visit(next);
     goes_on = scatter(next, visited);
     note(visited);
   }
@@ -86,6 +155,7 @@ void PathTracer::follow_branch(const Vertex &first, Visit visited)
     (*notebook_.findings)[open.index].light[FromOnward] =
         std::max(average(branch_.light[0]) - open.light_before, 0.0f) * open.scale;
   }
+  open_findings_.clear();
 }
 
 void PathTracer::note(const Visit &visited)
@@ -116,42 +186,94 @@ void PathTracer::carry(const float3 &factor)
   weights_[1] *= factor;
 }
 
+void PathTracer::locate(const Vertex &vertex)
+{
+  cell_ = guide_.find(vertex.site());
+}
+
 PathTracer::Visit PathTracer::visit(const Vertex &vertex)
 {
   const Viewer &own = vertex.viewers[0];
   const float3 albedo = own.albedo();
-  if (is_sharp_) {
-    gathered_->albedo *= albedo;
-    gathered_->normal = vertex.normal;
+  const bool is_first_matte = !own.is_sharp() && std::exchange(is_sharp_, false);
+  if (is_first_matte) {
+    gathered_->albedo += weights_[0] * albedo;
+    gathered_->normal += vertex.normal * (step_ == 0 ? 1.0f : average(weights_[0]));
   }
+  fork(vertex);
   Visit visited{.worth = average(weights_[0] * albedo)};
   if (own.is_sharp() || !(visited.worth > 0.0f)) {
     return visited;
   }
 
-  const float3 &p = vertex.receiver.position;
-  const Site site{p.x, p.y, p.z, vertex.face_normal.x, vertex.face_normal.y, vertex.face_normal.z};
   if (notebook_.sites) {
-    notebook_.sites->push_back(site);
+    notebook_.sites->push_back(vertex.site());
   }
-  visited.finding.cell = guide_.find(site);
+  visited.finding.cell = cell_;
   visited.cell = &guide_.cell(visited.finding.cell);
-  if (std::exchange(is_sharp_, false)) {
-    pixel_level_ = light_behind_ ? *light_behind_ + visited.cell->level * visited.worth
-                                 : visited.cell->level * std::max(average(gathered_->albedo), 0.02f);
+  if (is_first_matte) {
+    const float level = visited.cell->level;
+    pixel_level_ += light_behind_ ? *light_behind_ + level * visited.worth
+                                  : level * std::max(step_ == 0 ? average(albedo) : visited.worth, 0.02f);
   }
   light_directly(vertex, visited);
   return visited;
 }
 
-bool PathTracer::scatter(const Vertex &vertex, Visit &visited)
+bool PathTracer::spread(const Vertex &vertex, Visit &visited, const float3 &direction, bool is_noted)
 {
   const Guide::Cell *cell = visited.cell;
-  const float worth = visited.worth;
-  Finding &finding = visited.finding;
+  float2 place = to_octahedral(direction);
+  const int bin = DirectionTable::locate(place);
+  const float guided = cell ? guided_density(cell->onward, bin, direction) : 0.0f;
+  PerViewer<float> densities{0.0f, 0.0f};
+  PerViewer<float3> factors{float3(0.0f), float3(0.0f)};
+  for (int viewer = 0; viewer < vertex.viewer_count; viewer++) {
+    const Response response = vertex.viewers[viewer].evaluate(direction);
+    last_.pdfs[viewer] = response.pdf;
+    if (response.pdf > 1e-20f) {
+      densities[viewer] = mix(response.pdf, guided, share_to_guide(cell, vertex.viewers[viewer]));
+      factors[viewer] = response.value * (1.0f / densities[viewer]);
+    }
+  }
+  if (!(densities[0] > 0.0f)) {
+    return false;
+  }
+  if (step_ == 0) {
+    branch_.density = densities;
+    viewer_count_ = densities[1] > 0.0f ? 2 : 1;
+  }
+  else {
+    factors[1] = factors[0];
+    last_.pdfs[1] = last_.pdfs[0];
+  }
+  weights_[0] *= factors[0];
+  weights_[1] *= factors[1];
+  last_.receiver = vertex.receiver;
+  last_.cell = cell;
+  last_.sky_rays = visited.sky_rays;
+  beam_.spread = std::max(beam_.spread, 0.08f / std::sqrt(std::max(last_.pdfs[0], 0.3f)));
+  spreadings_++;
+  if (is_noted) {
+    visited.finding.bins[1] = uint8_t(bin);
+    visited.finding.sky_seen[1] = 0.0f;
+    last_.finding = int(notebook_.findings->size());
+    last_.sky_response = sky_response(vertex.viewers[0], {factors[0] * densities[0], last_.pdfs[0]});
+  }
+  return true;
+}
+
+bool PathTracer::scatter(const Vertex &vertex, Visit &visited)
+{
+  const Viewer &own = vertex.viewers[0];
+  const bool has_forked = spreadings_ == 0;
+  if (has_forked && own.is_sharp()) {
+    return false;
+  }
+  const Guide::Cell *cell = visited.cell;
   float4 u = draw(Scatter);
-  const float chance = !cell       ? std::min(10.0f * worth, 1.0f)
-                       : step_ > 0 ? chance_to_try(*cell, FromOnward, worth)
+  const float chance = !cell       ? std::min(10.0f * visited.worth, 1.0f)
+                       : step_ > 0 ? chance_to_try(*cell, FromOnward, visited.worth)
                                    : cell->first_chance * std::min(max_component(weights_[0]) / dimmed, 1.0f);
   const bool survives = u.w < chance;
   // At the first vertex a path that ends still has a direction, which decides its weight in each eye.
@@ -159,66 +281,22 @@ bool PathTracer::scatter(const Vertex &vertex, Visit &visited)
     return false;
   }
 
-  const auto share_of = [&](int viewer) {
-    return cell ? guided_share * cell->trust * vertex.viewers[viewer].diffuse_share() : 0.0f;
-  };
-  Bounce bounce;
-  if (choose(u.z, share_of(0))) {
-    float2 place = xy(u);
-    const int bin = cell->onward.sample(place);
-    bounce = {Bounce::Spread, from_octahedral(DirectionTable::point_in(bin, place)), float3(0.0f)};
+  const float guided = share_to_guide(cell, own);
+  const Bounce bounce = choose(u.z, guided) ? guided_bounce(cell->onward, xy(u)) : own.sample(xy(u), u.z);
+  const bool is_noted = survives && cell && notebook_.findings;
+  if (is_noted) {
+    open_findings_.push_back({notebook_.findings->size(), average(branch_.light[0]), chance / visited.worth});
   }
-  else {
-    bounce = vertex.viewers[0].sample(xy(u), u.z);
-  }
-  if (survives && cell && notebook_.findings) {
-    open_findings_.push_back({notebook_.findings->size(), average(branch_.light[0]), chance / worth});
-  }
-  if (bounce.kind == Bounce::Lost) {
-    return false;
-  }
-
   if (bounce.kind == Bounce::Spread) {
-    float2 place = to_octahedral(bounce.direction);
-    const int bin = DirectionTable::locate(place);
-    const float guided = cell ? guided_density(cell->onward, bin, bounce.direction) : 0.0f;
-    PerViewer<float> densities{0.0f, 0.0f};
-    PerViewer<float3> factors{float3(0.0f), float3(0.0f)};
-    for (int viewer = 0; viewer < vertex.viewer_count; viewer++) {
-      const Response response = vertex.viewers[viewer].evaluate(bounce.direction);
-      last_.pdfs[viewer] = response.pdf;
-      if (response.pdf > 1e-20f) {
-        densities[viewer] = mix(response.pdf, guided, share_of(viewer));
-        factors[viewer] = response.value * (1.0f / densities[viewer]);
-      }
-    }
-    if (!(densities[0] > 0.0f)) {
+    if (!spread(vertex, visited, bounce.direction, is_noted)) {
       return false;
     }
-    if (step_ == 0) {
-      branch_.density = densities;
-      viewer_count_ = densities[1] > 0.0f ? 2 : 1;
-    }
-    else {
-      factors[1] = factors[0];
-      last_.pdfs[1] = last_.pdfs[0];
-    }
-    weights_[0] *= factors[0];
-    weights_[1] *= factors[1];
-    last_.receiver = vertex.receiver;
-    last_.cell = cell;
-    last_.sky_rays = visited.sky_rays;
-    beam_.spread = std::max(beam_.spread, 0.08f / std::sqrt(std::max(last_.pdfs[0], 0.3f)));
-    if (survives && cell && notebook_.findings) {
-      finding.bins[1] = uint8_t(bin);
-      finding.sky_seen[1] = 0.0f;
-      last_.finding = int(notebook_.findings->size());
-      last_.sky_response = sky_response(vertex.viewers[0], {factors[0] * densities[0], last_.pdfs[0]});
-    }
+  }
+  else if (bounce.kind == Bounce::Lost || has_forked) {
+    return false;
   }
   else {
-    viewer_count_ = step_ == 0 ? 1 : viewer_count_;
-    carry(bounce.weight * (1.0f / (1.0f - share_of(0))));
+    carry(bounce.weight * (1.0f / (1.0f - guided)));
     if (bounce.kind == Bounce::Sharp) {
       last_ = {};
     }
@@ -228,7 +306,7 @@ bool PathTracer::scatter(const Vertex &vertex, Visit &visited)
   }
   carry(float3(1.0f / chance));
 
-  if (bounce.kind == Bounce::Straight && step_ > 0) {
+  if (bounce.kind == Bounce::Straight) {
     const float travelled = dot(vertex.receiver.position - ray_.origin, ray_.direction);
     ray_.start = travelled + vertex.clearance / std::abs(dot(ray_.direction, vertex.face_normal));
   }
@@ -268,6 +346,7 @@ bool PathTracer::advance(Vertex &vertex)
       carry(step.weight);
       if (step.collision) {
         vertex.place_in_volume(ray_.at(*step.collision));
+        locate(vertex);
         vertex.viewers[0].look_into(medium_, *step.collision, with_shafts);
         return true;
       }
@@ -280,6 +359,9 @@ bool PathTracer::advance(Vertex &vertex)
     const Surface surface = stage_.surfaces.at(hit, ray_, time_, beam_);
     if (max_component(surface.emission) > 0.0f) {
       receive(surface.emission, last_.cell ? stage_.lamps.pdf(hit, ray_, last_.receiver, time_) : 0.0f);
+      if (is_sharp_ && surface.is_unlit) {
+        gathered_->albedo += weights_[0] * as_albedo(surface.emission);
+      }
     }
     if (surface.is_unlit) {
       return false;
@@ -287,6 +369,7 @@ bool PathTracer::advance(Vertex &vertex)
     if (may_scatter) {
       beam_.width += beam_.spread * (hit.distance - ray_.start);
       vertex.place_on(surface);
+      locate(vertex);
       vertex.viewers[0].look_at(surface, ray_.direction);
       return true;
     }
@@ -316,10 +399,12 @@ void PathTracer::meet_sky()
     (*notebook_.findings)[last_.finding].sky_seen[1] = last_.sky_response;
   }
   if (!stage_.sky.is_black()) {
-    const float3 radiance = stage_.sky.radiance(ray_.direction);
+    const bool is_wide = spreadings_ > 0 && beam_.spread > wide_beam;
+    const float3 radiance =
+        is_wide ? stage_.sky.softened(ray_.direction) : stage_.sky.radiance(ray_.direction);
     receive(radiance, last_.cell ? last_.sky_rays * stage_.sky.pdf(last_.cell->sky, ray_.direction) : 0.0f);
     if (is_sharp_) {
-      gathered_->albedo *= as_albedo(radiance);
+      gathered_->albedo += weights_[0] * as_albedo(radiance);
     }
   }
   // Like camera rays, rays that have only gone through panes do not see the sun's disc.

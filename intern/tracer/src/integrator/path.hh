@@ -5,6 +5,7 @@
 #include "integrator/vertex.hh"
 #include "sampling/sobol.hh"
 #include "tracer/tracer.hh"
+#include "volume/equiangular.hh"
 
 namespace horopter::tracer {
 
@@ -24,9 +25,13 @@ struct Gathered {
   static constexpr Branch empty_branch{{float3(0.0f), float3(0.0f)}, {1.0f, 0.0f}};
   std::array<Branch, 1 << Guide::most_doublings> branches;
   int branch_count = 1;
+  std::span<const Branch> onward() const { return std::span(branches).first(branch_count); }
 
-  /// Of the first surface that is not a mirror or clear glass, for the denoiser.
-  float3 albedo{1.0f};
+  /// What that vertex mirrors and refracts. It is for the path's own eye alone.
+  float3 mirrored{0.0f};
+
+  /// Of the first surfaces that are not mirrors or clear glass, as far as each shows, for the denoiser.
+  float3 albedo{0.0f};
   float3 normal{0.0f};
 };
 
@@ -71,7 +76,7 @@ public:
 
 private:
   /// The first are the shadow rays, by their Source.
-  enum Decision { Scatter = FromOnward, Fog, ShaftPoint, decisions_per_step };
+  enum Decision { Scatter = FromOnward, Fog, ShaftPoint, Forks, decisions_per_step };
   /// A vertex whose onward light is still coming in.
   struct OpenFinding {
     size_t index;
@@ -87,6 +92,16 @@ private:
     float sky_rays = 0.0f;
     Finding finding;
   };
+  /// A ray that the eye's own sends on by mirrors and clear glass alone, and the state of its path.
+  struct Fork {
+    Ray ray;
+    Beam beam;
+    float3 weight;
+    Sampler sampler;
+    int step;
+    int scatterings;
+    bool is_sharp;
+  };
   struct Shadowed {
     PerViewer<float3> light{float3(0.0f), float3(0.0f)};
     /// The mean transmittance; negative if no ray was traced.
@@ -94,18 +109,28 @@ private:
     Response response;
   };
 
-  float4 draw(const Sampler &sampler, Decision decision) const
+  float4 draw(const Sampler &sampler, Decision decision)
   {
-    return sampler.get(2 + step_ * decisions_per_step + decision);
+    // After these, nothing is left of the samples' even spacing, and white noise is cheaper.
+    constexpr int evenly_spaced_bounces = 2;
+    return spreadings_ < evenly_spaced_bounces
+               ? sampler.get(2 + step_ * decisions_per_step + decision)
+               : float4{random_.next(), random_.next(), random_.next(), random_.next()};
   }
-  float4 draw(Decision decision) const { return draw(sampler_, decision); }
+  float4 draw(Decision decision) { return draw(sampler_, decision); }
   float3 clamped(const float3 &light, int scatterings) const;
   /// Adds light that the ray meets. A shadow ray from the last vertex would have drawn it with `light_pdf`.
   void receive(const float3 &radiance, float light_pdf);
 
+  /// Called as soon as its place is known, so that the cell has arrived by the time it is visited.
+  void locate(const Vertex &vertex);
   /// Lights the vertex by shadow rays.
   Visit visit(const Vertex &vertex);
   void follow_branch(const Vertex &first, Visit visited);
+  /// A faint reflection of something bright is too noisy to leave to chance, so each is a path of its own.
+  void fork(const Vertex &vertex);
+  void follow_fork();
+  void walk_on(bool goes_on);
   void note(const Visit &visited);
   void light_directly(const Vertex &vertex, Visit &visited);
   Shadowed light_by_sky(const Vertex &vertex, Visit &visited, float rays, const float4 &u);
@@ -113,9 +138,12 @@ private:
   void add_direct(Visit &visited, Source source, const Shadowed &shadowed, float rays);
   static float sky_response(const Viewer &viewer, const Response &response);
   Shadowed shadow(const Vertex &vertex, const LightSample &sample, PerViewer<float> shares, float u_roulette);
+  std::optional<Equiangular> toward_lamp(const Medium &medium, int lamp) const;
   float equiangular_share(const Viewer &viewer, int lamp) const;
   float chance_to_try(const Guide::Cell &cell, Source source, float worth) const;
   bool scatter(const Vertex &vertex, Visit &visited);
+  /// Weighs a direction that each eye could have drawn. Returns whether the path's own could.
+  bool spread(const Vertex &vertex, Visit &visited, const float3 &direction, bool is_noted);
 
   bool advance(Vertex &vertex);
   void meet_lamps(const Ray &segment);
@@ -129,6 +157,7 @@ private:
   Medium medium_;
   Medium shadow_medium_;
   std::vector<OpenFinding> open_findings_;
+  std::vector<Fork> forks_;
 
   Sampler sampler_;
   Random random_;
@@ -141,9 +170,11 @@ private:
   PerViewer<float3> weights_;
   Ray ray_;
   Beam beam_;
-  /// Vertices so far, and those of them that turned the path.
+  /// Vertices so far, those of them that turned the path, and those that were no mirror or clear glass.
   int step_ = 0;
   int scatterings_ = 0;
+  int spreadings_ = 0;
+  int cell_ = 0;
   /// About how bright the pixel is; zero while that is not known.
   float pixel_level_ = 0.0f;
   std::optional<float> light_behind_;

@@ -36,6 +36,15 @@ Sighting sighting(const EyeRays &rays, const Sight &sight)
       position, sight.hit.instance};
 }
 
+/// Where the other eye has what a sight with a ray sees, were nothing in the way.
+std::optional<float2> seen_by(const EyeRays &other, const Sight &sight)
+{
+  return other.with_view(sight.rig, sight.time, [&](const optics::View &view) {
+    return sight.hit ? view.project(sight.ray->at(sight.hit.distance))
+                     : view.project_direction(sight.ray->direction);
+  });
+}
+
 } // namespace
 
 std::vector<Sighting> survey(const Bvh &bvh, const EyeRays &rays)
@@ -45,6 +54,28 @@ std::vector<Sighting> survey(const Bvh &bvh, const EyeRays &rays)
   look_at_centers(bvh, rays,
                   [&](size_t pixel, const Sight &sight) { sightings[pixel] = sighting(rays, sight); });
   return sightings;
+}
+
+std::vector<int32_t> find_twins(const Bvh &bvh, const EyeRays &own, const EyeRays &other)
+{
+  const int2 size = own.view().projection().size();
+  std::vector<int32_t> twins(size_t(size.x) * size.y, -1);
+  look_at_centers(bvh, own, [&](size_t pixel, const Sight &sight) {
+    const std::optional<float2> spot = sight.hit ? seen_by(other, sight) : std::nullopt;
+    if (spot && spot->x >= 0.0f && spot->y >= 0.0f && spot->x < size.x && spot->y < size.y) {
+      twins[pixel] = int(spot->y) * size.x + int(spot->x);
+    }
+  });
+  std::vector<bool> is_taken(twins.size());
+  for (int32_t &twin : twins) {
+    if (twin >= 0 && is_taken[twin]) {
+      twin = -1;
+    }
+    else if (twin >= 0) {
+      is_taken[twin] = true;
+    }
+  }
+  return twins;
 }
 
 void add_depth_passes(const Bvh &bvh, const Job &job, Picture &picture)
@@ -57,13 +88,9 @@ void add_depth_passes(const Bvh &bvh, const Job &job, Picture &picture)
   picture.depth.resize(picture.color.size());
   picture.disparity.resize(picture.color.size());
   look_at_centers(bvh, own, [&](size_t pixel, const Sight &sight) {
-    const Sighting seen = sighting(own, sight);
-    picture.depth[pixel] = seen.depth;
+    picture.depth[pixel] = sighting(own, sight).depth;
     if (picture.eye && sight.ray) {
-      const std::optional<float2> twin =
-          other.with_view(sight.rig, sight.time, [&](const optics::View &view) {
-            return sight.hit ? view.project(seen.position) : view.project_direction(sight.ray->direction);
-          });
+      const std::optional<float2> twin = seen_by(other, sight);
       picture.disparity[pixel] =
           twin ? optics::side(*picture.eye) * std::remainder(sight.spot.x - twin->x, full_turn) : 0.0f;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "integrator/guide.hh"
 #include "light/light_tree.hh"
 #include "volume/medium.hh"
 
@@ -42,6 +43,8 @@ public:
   const float3 &albedo() const { return albedo_; }
   float diffuse_share() const { return diffuse_share_; }
   bool is_sharp() const { return !in_volume_ && bsdf_.is_sharp(); }
+  /// Null unless it mirrors or refracts at least some light.
+  const Bsdf *mirroring() const { return !in_volume_ && bsdf_.has_sharp_bounces() ? &bsdf_ : nullptr; }
 
   Medium *fog = nullptr;
   float distance;
@@ -68,6 +71,12 @@ struct Vertex {
     receiver = {position, float3(0.0f)};
     face_normal = normal = float3(0.0f);
     clearance = 0.0f;
+  }
+
+  Site site() const
+  {
+    const float3 &p = receiver.position;
+    return {p.x, p.y, p.z, face_normal.x, face_normal.y, face_normal.z};
   }
 
   /// Where a ray in this direction starts.

@@ -101,7 +101,7 @@ void Lamps::add_light(const Light &light, std::vector<LampBounds> &bounds)
     lamp.axis = is_panel ? Panel(light, 0.0f).normal : Bulb(light, 0.0f).axis;
     lamp.least_cosine = is_panel ? 0.0f : std::cos(radians(light.outer_angle));
   }
-  lamps_.push_back({&light, -1, 0});
+  lamps_.push_back({&light, -1, 0, lamp.power});
   bounds.push_back(lamp);
 }
 
@@ -116,6 +116,8 @@ void Lamps::add_triangles(int instance, std::vector<LampBounds> &bounds)
   const Poses &poses = scene_->instances[instance].poses;
   const int reads =
       material.emission_texture ? std::clamp(int(65536 / (shape.facets.size() + 1)), 4, 1024) : 1;
+  const size_t first = lamps_.size();
+  float intensity = 0.0f;
   lamp_of_triangle_[instance].assign(shape.facets.size(), -1);
   for (uint32_t triangle = 0; triangle < shape.facets.size(); triangle++) {
     float radiance = 0.0f;
@@ -134,9 +136,13 @@ void Lamps::add_triangles(int instance, std::vector<LampBounds> &bounds)
     }
     if (lamp.power > 0.0f && lamp.power < infinity) {
       lamp_of_triangle_[instance][triangle] = int(lamps_.size());
-      lamps_.push_back({nullptr, instance, triangle});
+      lamps_.push_back({nullptr, instance, triangle, 0.0f});
       bounds.push_back(lamp);
+      intensity += lamp.power;
     }
+  }
+  for (Lamp &lamp : std::span(lamps_).subspan(first)) {
+    lamp.intensity = intensity;
   }
 }
 

@@ -30,6 +30,8 @@ public:
   float pdf(const Hit &hit, const Ray &ray, const Receiver &receiver, float time) const;
 
   float3 center(int lamp, float time) const;
+  /// Roughly. A triangle's is that of its whole mesh.
+  float intensity(int lamp) const { return lamps_[lamp].intensity; }
   /// Shortens a ray to where the lamp can light it.
   void clip(int lamp, Ray &ray, float time) const;
 
@@ -39,6 +41,7 @@ private:
     const Light *light;
     int instance;
     uint32_t triangle;
+    float intensity;
   };
 
   void add_light(const Light &light, std::vector<LampBounds> &bounds);

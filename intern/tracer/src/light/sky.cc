@@ -28,12 +28,30 @@ Floats tamed(const float3 &color)
   return positive < 1e9f ? positive : 1e9f;
 }
 
-float3 blend(const Sky::Texels &texels)
+/// A step between neighbouring texels of this many times the map's mean is a sharp feature.
+constexpr float sharp_step = 4.0f;
+
+struct Integral {
+  float3 light{0.0f};
+  float solid_angle = 0.0f;
+};
+
+/// Over a square of the octahedral map, by the trapezoid rule: reading on the edges too catches the rim of a
+/// sun that lies in the next square.
+template<typename Read> Integral integrate(float2 corner, float side, int steps, Read read)
 {
-  const auto line = [&](int first) {
-    return mix(tamed(*texels.corners[first]), tamed(*texels.corners[first + 1]), texels.past_first.x);
-  };
-  return xyz(to_float4(mix(line(0), line(2), texels.past_first.y)));
+  Integral sum;
+  const float step = side / float(steps);
+  const auto width = [&](int index) { return index % steps == 0 ? 0.5f * step : step; };
+  for (int y = 0; y <= steps; y++) {
+    for (int x = 0; x <= steps; x++) {
+      const float3 direction = from_octahedral(corner + float2(x, y) * step);
+      const float solid_angle = octahedral_stretch(direction) * width(x) * width(y);
+      sum.light += read(direction) * solid_angle;
+      sum.solid_angle += solid_angle;
+    }
+  }
+  return sum;
 }
 
 } // namespace
@@ -63,45 +81,87 @@ void Sky::update(const World &world)
   map_ = map;
   turns_ = turns;
   bin_power_ = bin_solid_angles();
-  fine_.clear();
+  patches_.clear();
   if (map_) {
-    build_tables();
+    patches_.resize(DirectionTable::bins);
+    mark_detail();
+    parallel_for(DirectionTable::bins, [&](int bin) { bin_power_[bin] = build_patch(bin); });
   }
 }
 
-void Sky::build_tables()
+void Sky::mark_detail()
 {
-  fine_.resize(DirectionTable::bins);
-  parallel_for(DirectionTable::bins, [&](int bin) {
-    // Reading on the cells' edges too catches the rim of a sun that lies in the next cell.
-    constexpr int side = 2 * FineTable::side + 1;
-    std::array<std::array<float, side>, side> lattice;
-    for (int y = 0; y < side; y++) {
-      for (int x = 0; x < side; x++) {
-        const float3 direction = from_octahedral(DirectionTable::point_in(bin, float2(x, y) / (side - 1.0f)));
-        lattice[y][x] = average(blend(texels(direction))) * octahedral_stretch(direction);
+  const int2 size = map_->size;
+  const auto brightness = [&](int x, int y) {
+    return average(xyz(to_float4(tamed(map_->pixels[size_t(y) * size.x + x]))));
+  };
+  std::vector<double> lines(size.y);
+  parallel_for(size.y, [&](int y) {
+    for (int x = 0; x < size.x; x++) {
+      lines[y] += brightness(x, y);
+    }
+    lines[y] *= 0.5 * pi * std::sin(pi * (y + 0.5) / size.y);
+  });
+  const auto least_step = float(sharp_step * std::reduce(lines.begin(), lines.end()) / map_->pixels.size());
+
+  const auto mark = [&](int x, int y) {
+    const float around = 2.0f * pi * (0.5f + turns_ - (x + 0.5f) / size.x);
+    const float down = pi * (y + 0.5f) / size.y;
+    float2 place =
+        to_octahedral({std::sin(down) * std::cos(around), std::sin(down) * std::sin(around), std::cos(down)});
+    Patch &patch = patches_[DirectionTable::locate(place)];
+    std::atomic_ref(patch.detailed) |= uint64_t(1) << Split::locate(place);
+  };
+  parallel_for(size.y, [&](int y) {
+    const int below = std::min(y + 1, size.y - 1);
+    for (int x = 0; x < size.x; x++) {
+      const int right = x + 1 < size.x ? x + 1 : 0;
+      const auto [least, most] = std::minmax(
+          {brightness(x, y), brightness(right, y), brightness(x, below), brightness(right, below)});
+      for (int corner = 0; corner < 4 && most - least > least_step; corner++) {
+        mark(x + (corner & 1), y + corner / 2);
       }
     }
-    FineTable::Weights weights;
-    bin_power_[bin] = 0.0f;
-    for (int cell = 0; cell < FineTable::bins; cell++) {
-      const int x = 2 * (cell % FineTable::side);
-      const int y = 2 * (cell / FineTable::side);
-      const auto line = [&](int index) {
-        return lattice[index][x] + 2.0f * lattice[index][x + 1] + lattice[index][x + 2];
-      };
-      weights[cell] = line(y) + 2.0f * line(y + 1) + line(y + 2);
-      bin_power_[bin] += weights[cell] / (16 * FineTable::bins * DirectionTable::bins);
-    }
-    fine_[bin].assign(weights);
   });
 }
 
-Sky::Texels Sky::texels(const float3 &direction) const
+float Sky::build_patch(int bin)
 {
-  if (!map_) {
-    return {{}, float2(0.0f)};
+  constexpr float cell_side = 1.0f / (DirectionTable::side * Split::side);
+  const auto read = [&](const float3 &direction) { return read_map(direction); };
+  // About one reading a texel.
+  const int steps = std::clamp(map_->size.x / 200, 2, 16);
+  Patch &patch = patches_[bin];
+  Split::Weights powers;
+  for (int cell = 0; cell < Split::bins; cell++) {
+    const float2 corner = DirectionTable::point_in(bin, Split::point_in(cell, float2(0.0f)));
+    if (patch.detailed >> cell & 1) {
+      Split::Weights parts;
+      for (int part = 0; part < Split::bins; part++) {
+        const float2 part_corner = corner + Split::point_in(part, float2(0.0f)) * cell_side;
+        parts[part] = average(integrate(part_corner, cell_side / Split::side, 2 + steps / 8, read).light);
+      }
+      patch.parts.emplace_back().assign(parts);
+      powers[cell] = std::reduce(parts.begin(), parts.end());
+    }
+    else {
+      const Integral whole = integrate(corner, cell_side, steps, read);
+      patch.means[cell] = whole.light / whole.solid_angle;
+      powers[cell] = average(whole.light);
+    }
   }
+  patch.cells.assign(powers);
+  return std::reduce(powers.begin(), powers.end());
+}
+
+inline const Sky::Split *Sky::Patch::parts_of(int cell) const
+{
+  const uint64_t bit = uint64_t(1) << cell;
+  return detailed & bit ? &parts[std::popcount(detailed & (bit - 1))] : nullptr;
+}
+
+float3 Sky::read_map(const float3 &direction) const
+{
   const int2 size = map_->size;
   const float off_axis = std::sqrt(square(direction.x) + square(direction.y));
   const Floats angles = turns_of(Floats{direction.y, off_axis}, Floats{direction.x, direction.z});
@@ -110,43 +170,71 @@ Sky::Texels Sky::texels(const float3 &direction) const
   const float y = 2.0f * angles[1] * size.y + 0.5f;
   const int right = std::clamp(int(x), 0, size.x);
   const int lower = std::clamp(int(y), 0, size.y);
-  const int first = right > 0 ? right - 1 : size.x - 1;
-  const int second = right < size.x ? right : 0;
-  const float3 *above = &map_->pixels[size_t(std::max(lower - 1, 0)) * size.x];
-  const float3 *below = &map_->pixels[size_t(std::min(lower, size.y - 1)) * size.x];
-  const Texels found{{above + first, above + second, below + first, below + second}, {x - right, y - lower}};
-  for (const float3 *texel : found.corners) {
-    __builtin_prefetch(texel);
-  }
-  return found;
+  const auto line = [&](int index) {
+    const float3 *texels = &map_->pixels[size_t(index) * size.x];
+    return mix(tamed(texels[right > 0 ? right - 1 : size.x - 1]), tamed(texels[right < size.x ? right : 0]),
+               x - right);
+  };
+  return xyz(to_float4(mix(line(std::max(lower - 1, 0)), line(std::min(lower, size.y - 1)), y - lower)));
 }
 
-float3 Sky::radiance(const Texels &texels) const
+float3 Sky::radiance(const float3 &direction) const
 {
-  return map_ ? tint_ * blend(texels) : tint_;
+  return map_ ? tint_ * read_map(direction) : tint_;
+}
+
+float3 Sky::softened(const float3 &direction) const
+{
+  if (!map_) {
+    return tint_;
+  }
+  float2 place = to_octahedral(direction);
+  const Patch &patch = patches_[DirectionTable::locate(place)];
+  const int cell = Split::locate(place);
+  return tint_ * (patch.parts_of(cell) ? read_map(direction) : patch.means[cell]);
 }
 
 LightSample Sky::sample(const DirectionTable &bins, float2 u) const
 {
-  const int bin = bins.sample(u);
-  const float chance = bins.probability(bin);
+  const auto [bin, chance] = bins.sample(u);
   float density = chance * DirectionTable::bins;
+  const auto narrow = [&](const Split &split) {
+    const auto [index, probability] = split.sample(u);
+    density *= probability * Split::bins;
+    return index;
+  };
+  const float3 *mean = nullptr;
   if (map_) {
-    const int cell = fine_[bin].sample(u);
-    density *= fine_[bin].probability(cell) * FineTable::bins;
-    u = FineTable::point_in(cell, u);
+    const Patch &patch = patches_[bin];
+    const int cell = narrow(patch.cells);
+    if (const Split *parts = patch.parts_of(cell)) {
+      const int part = narrow(*parts);
+      u = Split::point_in(part, u);
+    }
+    else {
+      mean = &patch.means[cell];
+    }
+    u = Split::point_in(cell, u);
   }
   const float3 direction = from_octahedral(DirectionTable::point_in(bin, u));
-  const float guess = density > 0.0f ? average(tint_) * bin_power_[bin] / chance : 0.0f;
-  return {direction, infinity, float3(guess), density / octahedral_stretch(direction)};
+  const float stretch = octahedral_stretch(direction);
+  return {direction, infinity, (mean ? tint_ * *mean : radiance(direction)) * (stretch / density),
+          density / stretch};
 }
 
 float Sky::pdf(const DirectionTable &bins, const float3 &direction) const
 {
   float2 place = to_octahedral(direction);
   const int bin = DirectionTable::locate(place);
-  const float within = map_ ? fine_[bin].probability(FineTable::locate(place)) * FineTable::bins : 1.0f;
-  return bins.probability(bin) * DirectionTable::bins * within / octahedral_stretch(direction);
+  float density = bins.probability(bin) * DirectionTable::bins;
+  if (map_) {
+    const int cell = Split::locate(place);
+    density *= patches_[bin].cells.probability(cell) * Split::bins;
+    if (const Split *parts = patches_[bin].parts_of(cell)) {
+      density *= parts->probability(Split::locate(place)) * Split::bins;
+    }
+  }
+  return density / octahedral_stretch(direction);
 }
 
 } // namespace horopter::tracer

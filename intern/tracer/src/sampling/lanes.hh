@@ -6,9 +6,10 @@
 
 namespace horopter::tracer {
 
-// Four numbers in one register, as every 64-bit processor has.
+// One register of 128 bits, as every 64-bit processor has.
 using Floats = float __attribute__((vector_size(16)));
 using Ints = int32_t __attribute__((vector_size(16)));
+using Shorts = int16_t __attribute__((vector_size(16)));
 using Words = uint32_t __attribute__((vector_size(16)));
 
 inline float4 to_float4(Floats lanes)

@@ -4,50 +4,48 @@
 #include "sampling/random.hh"
 
 #include <array>
+#include <bit>
+#include <cstring>
+#include <numeric>
 
 namespace horopter::tracer {
 
 /// A piecewise constant distribution over the unit square, in Side x Side bins. Its rows are short enough to
-/// search with a few vector compares, and unlike an alias table it keeps samples stratified.
-template<int Side> class alignas(64) Table {
+/// search with a vector compare or two, and unlike an alias table it keeps samples stratified. Chances are
+/// rounded to 15 bits, so that many tables fit in the cache, and none is rounded to zero.
+template<int Side> class alignas(2 * Side) Table {
 public:
   static constexpr int side = Side;
   static constexpr int bins = Side * Side;
   using Weights = std::array<float, bins>;
 
+  struct Draw {
+    int bin;
+    float probability;
+  };
+
   /// Weights that sum to nothing give a uniform table.
   void assign(const Weights &weights)
   {
-    float total = 0.0f;
-    for (const float weight : weights) {
-      total += weight;
-    }
-    const bool usable = total > 1e-30f && total < infinity;
-    const float scale = usable ? 1.0f / total : 0.0f;
-    float above = 0.0f;
+    std::array<float, Side> totals;
     for (int y = 0; y < Side; y++) {
-      float sum = 0.0f;
-      for (int x = 0; x < Side; x++) {
-        sum += usable ? weights[y * Side + x] * scale : 1.0f / bins;
-        rows_[y][x] = sum;
-      }
-      above += sum;
-      margin_[y] = above;
+      totals[y] = accumulate(&weights[size_t(y) * Side], rows_[y]);
     }
+    accumulate(totals.data(), margin_);
   }
 
   /// Picks a bin, and stretches `u` to a uniform place within it.
-  int sample(float2 &u) const
+  Draw sample(float2 &u) const
   {
-    const int y = search(margin_, u.y);
-    return y * Side + search(rows_[y], u.x);
+    const Draw y = search(margin_, u.y);
+    const Draw x = search(rows_[y.bin], u.x);
+    return {y.bin * Side + x.bin, y.probability * x.probability};
   }
 
   float probability(int bin) const
   {
-    const Row &sums = rows_[unsigned(bin) / Side];
-    const unsigned x = unsigned(bin) % Side;
-    return sums[x] - sum_before(sums, int(x));
+    const unsigned y = unsigned(bin) / Side;
+    return float(width(margin_, y) * width(rows_[y], unsigned(bin) % Side)) * square(1.0f / whole);
   }
 
   /// The bin of a point, and the point's place within it.
@@ -66,22 +64,42 @@ public:
   }
 
 private:
-  using Row = std::array<float, Side>;
+  /// Running sums, which end at `whole`.
+  using Row = std::array<int16_t, Side>;
+  static constexpr int whole = 32767;
 
-  static float sum_before(const Row &sums, int index) { return sums[index - (index > 0)] * float(index > 0); }
-
-  static int search(const Row &sums, float &u)
+  /// Returns the total.
+  static float accumulate(const float *weights, Row &row)
   {
-    const float target = u * sums[Side - 1];
-    Ints passed{};
-#pragma GCC unroll 8
-    for (int i = 0; i < Side; i += 4) {
-      passed -= Floats{sums[i], sums[i + 1], sums[i + 2], sums[i + 3]} <= target;
+    std::array<float, Side> sums;
+    std::partial_sum(weights, weights + Side, sums.begin());
+    const bool usable = sums.back() > 1e-30f && sums.back() < infinity;
+    for (int i = 0; i < Side; i++) {
+      const float share = usable ? sums[i] / sums.back() : float(i + 1) / Side;
+      row[i] = int16_t(int(share * (whole - Side) + 0.5f) + i + 1);
     }
-    const int index = std::min(passed[0] + passed[1] + passed[2] + passed[3], Side - 1);
-    const float start = sum_before(sums, index);
-    u = std::min((target - start) / std::max(sums[index] - start, 1e-30f), below_one);
-    return index;
+    return usable ? sums.back() : 0.0f;
+  }
+
+  static int start(const Row &sums, unsigned index) { return sums[index - (index > 0)] * int(index > 0); }
+  static int width(const Row &sums, unsigned index) { return sums[index] - start(sums, index); }
+
+  static Draw search(const Row &sums, float &u)
+  {
+    const float target = u * whole;
+    const auto rounded = int16_t(std::min(int(target), whole - 1));
+    Shorts passed{};
+#pragma GCC unroll 2
+    for (int i = 0; i < Side; i += 8) {
+      Shorts eight;
+      std::memcpy(&eight, &sums[i], sizeof(eight));
+      passed -= eight <= rounded;
+    }
+    const auto halves = std::bit_cast<std::array<uint64_t, 2>>(passed);
+    const auto index = unsigned((halves[0] + halves[1]) * 0x0001000100010001ULL >> 48);
+    const auto chance = float(width(sums, index));
+    u = std::min((target - float(start(sums, index))) / chance, below_one);
+    return {int(index), chance * (1.0f / whole)};
   }
 
   Row margin_;

@@ -182,20 +182,11 @@ Bounce Bsdf::reflection(const Ggx &ggx, float2 u, const float3 &mirror_weight) c
   return {ggx.is_mirror() ? Bounce::Sharp : Bounce::Spread, direction, mirror_weight};
 }
 
-Bounce Bsdf::sample_transmission(float2 u, float u_side) const
+Bounce Bsdf::transmission(const float3 &facet, const float3 &mirror_weight) const
 {
-  const float3 facet = base_.sample_facet(toward_eye_, u);
-  const float cosine = dot(facet, toward_eye_);
-  Bounce bounce{base_.is_mirror() ? Bounce::Sharp : Bounce::Spread, -toward_eye_,
-                transmission_ / chances_[Transmission]};
+  Bounce bounce{base_.is_mirror() ? Bounce::Sharp : Bounce::Spread, -toward_eye_, mirror_weight};
   if (eta_ != 1.0f) {
-    const float fresnel = dielectric_fresnel(cosine, eta_);
-    const float reflects = chance_to_reflect(fresnel);
-    if (u_side < reflects) {
-      return reflection(base_, u, float3(glass_ * fresnel / (chances_[Transmission] * reflects)));
-    }
     bounce.direction = refract(toward_eye_, facet, eta_);
-    bounce.weight *= (1.0f - fresnel) / (1.0f - reflects);
   }
   else if (base_.is_mirror()) {
     bounce.kind = Bounce::Straight;
@@ -206,6 +197,34 @@ Bounce Bsdf::sample_transmission(float2 u, float u_side) const
   const bool goes_through =
       dot(bounce.direction, face_normal_) < 0.0f && dot(bounce.direction, base_.normal()) < 0.0f;
   return goes_through ? bounce : Bounce{};
+}
+
+Bounce Bsdf::sample_transmission(float2 u, float u_side) const
+{
+  const float3 facet = base_.sample_facet(toward_eye_, u);
+  const float fresnel = eta_ != 1.0f ? dielectric_fresnel(dot(facet, toward_eye_), eta_) : 0.0f;
+  const float reflects = chance_to_reflect(fresnel);
+  if (u_side < reflects) {
+    return reflection(base_, u, float3(glass_ * fresnel / (chances_[Transmission] * reflects)));
+  }
+  return transmission(facet,
+                      transmission_ * ((1.0f - fresnel) / (chances_[Transmission] * (1.0f - reflects))));
+}
+
+std::array<Bounce, 3> Bsdf::sharp_bounces() const
+{
+  std::array<Bounce, 3> bounces;
+  if (coat_weight_ > 0.0f && coat_.is_mirror()) {
+    bounces[0] = reflection(coat_, float2(0.5f), float3(coat_weight_ * coat_fresnel(coat_.cosine())));
+  }
+  if (base_.is_mirror()) {
+    const float fresnel = eta_ != 1.0f ? dielectric_fresnel(base_.cosine(), eta_) : 0.0f;
+    bounces[1] = reflection(base_, float2(0.5f), reflectance(base_.cosine()) + float3(glass_ * fresnel));
+    if (chances_[Transmission] > 0.0f) {
+      bounces[2] = transmission(base_.normal(), transmission_ * (1.0f - fresnel));
+    }
+  }
+  return bounces;
 }
 
 Bounce Bsdf::sample(float2 u, float u_lobe) const

@@ -32,6 +32,9 @@ public:
 
   Response evaluate(const float3 &direction) const;
   Bounce sample(float2 u, float u_lobe) const;
+  /// Every way in which it mirrors or refracts, each with its own weight. Those that it lacks are Lost.
+  std::array<Bounce, 3> sharp_bounces() const;
+  bool has_sharp_bounces() const { return base_.is_mirror() || (coat_weight_ > 0.0f && coat_.is_mirror()); }
 
   float3 albedo() const { return albedo_; }
   /// What goes straight through a clear pane.
@@ -49,6 +52,7 @@ private:
   float chance_to_reflect(float fresnel) const;
   Response evaluate_transmission(const float3 &direction) const;
   Bounce sample_transmission(float2 u, float u_side) const;
+  Bounce transmission(const float3 &facet, const float3 &mirror_weight) const;
   Bounce reflection(const Ggx &ggx, float2 u, const float3 &mirror_weight) const;
 
   float3 toward_eye_;

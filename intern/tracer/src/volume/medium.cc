@@ -6,6 +6,9 @@ namespace horopter::tracer {
 
 namespace {
 
+/// How many times the least number of tentative collisions a camera's ray takes.
+constexpr float camera_collisions = 2.0f;
+
 float3 decay(const float3 &depth)
 {
   return {std::exp(-depth.x), std::exp(-depth.y), std::exp(-depth.z)};
@@ -29,7 +32,7 @@ float3 not_negative(const float3 &v)
 }
 
 /// Ends a faint walk by roulette. Returns whether it goes on.
-bool survives(float3 &weight, Random &random)
+[[gnu::always_inline]] inline bool survives(float3 &weight, Random &random)
 {
   constexpr float faint = 0.05f;
   const float strongest = max_component(weight);
@@ -48,12 +51,12 @@ void Medium::find(const Volumes &volumes, const Ray &ray, float time)
   ray_ = ray;
   volumes.find(ray, time, spans_, crossings_);
   scattering_ = {ray.origin, ray.direction, infinity, 0.0f};
-  varies_ = emits_ = false;
-  pieces_.clear();
+  varies_ = is_known_ = false;
+  most_scatter_ = 0.0f;
   for (size_t index = 0; index < spans_.size(); index++) {
     const auto &[body, from, to] = spans_[index];
-    emits_ |= max_component(body->emission) > 0.0f;
     if (max_component(body->scatter) > 0.0f) {
+      most_scatter_ = std::max(most_scatter_, max_component(body->scatter));
       scattering_.start = std::min(scattering_.start, from);
       scattering_.end = std::max(scattering_.end, to);
     }
@@ -89,6 +92,11 @@ inline Medium::Coefficients Medium::coefficients_at(float distance, bool only_va
   return sum;
 }
 
+float3 Medium::scatter_at(float distance) const
+{
+  return coefficients_at(distance, false).scatter;
+}
+
 Phase Medium::phase_at(float distance) const
 {
   Phase phase(ray_.direction);
@@ -120,12 +128,15 @@ Phase Medium::phase_at(float distance) const
 }
 
 /// Calls visit(distance, rate, coefficients) at each tentative collision until it returns false.
-template<typename Visit> void Medium::track(float end, bool only_varying, Random &random, Visit visit) const
+template<Medium::Tracking Kind, typename Visit>
+void Medium::track(float from, float end, Random &random, Visit visit) const
 {
+  constexpr bool only_varying = Kind == Tracking::Shadow;
   const auto free_path = [&] { return -std::log(1.0f - random.next()); };
   float depth = free_path();
-  for (float distance = ray_.start; distance < end;) {
-    const auto [rate, stretch_end] = bound_from(distance, only_varying);
+  for (float distance = from; distance < end;) {
+    const auto [most, stretch_end] = bound_from(distance, only_varying);
+    const float rate = Kind == Tracking::Camera ? camera_collisions * most : most;
     const float stop = std::min(stretch_end, end);
     if (stretch_end == infinity) {
       return;
@@ -156,7 +167,7 @@ float3 Medium::transmittance(float end, Random &random) const
   }
   float3 remaining = depth == float3(0.0f) ? float3(1.0f) : decay(depth);
   if (varies_) {
-    track(end, true, random, [&](float, float rate, const Coefficients &here) {
+    track<Tracking::Shadow>(ray_.start, end, random, [&](float, float rate, const Coefficients &here) {
       remaining *= not_negative(float3(1.0f) - here.extinction * (1.0f / rate));
       return survives(remaining, random);
     });
@@ -166,9 +177,10 @@ float3 Medium::transmittance(float end, Random &random) const
 
 void Medium::integrate()
 {
-  if (!pieces_.empty()) {
+  if (std::exchange(is_known_, true)) {
     return;
   }
+  pieces_.clear();
   passage_ = {};
   scattered_ = float3(0.0f);
   float from = ray_.start;
@@ -186,22 +198,53 @@ void Medium::integrate()
   }
 }
 
+std::optional<Medium::Candidate> Medium::explore(Random &random, float added)
+{
+  is_known_ = true;
+  passage_ = {};
+  candidates_.clear();
+  float sum = 0.0f;
+  bool goes_on = true;
+  const auto visit = [&](float distance, float rate, const Coefficients &here) {
+    const float step = 1.0f / rate;
+    if (const float3 value = passage_.transmittance * here.scatter; max_component(value) > 0.0f) {
+      candidates_.push_back({distance, value, sum += average(value) * step});
+    }
+    passage_.emission += passage_.transmittance * here.emission * step;
+    passage_.transmittance *= not_negative(float3(1.0f) - here.extinction * step);
+    return goes_on = survives(passage_.transmittance, random);
+  };
+  track<Tracking::Camera>(ray_.start, std::min(added, ray_.end), random, visit);
+  const float rate = goes_on && added < ray_.end ? camera_collisions * bound_from(added, false).most : 0.0f;
+  if (!(rate > 0.0f)) {
+    return std::nullopt;
+  }
+  const size_t index = candidates_.size();
+  visit(added, rate, coefficients_at(added, false));
+  if (candidates_.size() == index) {
+    return std::nullopt;
+  }
+  if (goes_on) {
+    track<Tracking::Camera>(added, ray_.end, random, visit);
+  }
+  return candidates_[index];
+}
+
+Medium::Collision Medium::collision_at(const Candidate &candidate) const
+{
+  const float density = average(candidate.value) / candidates_.back().sum;
+  return {candidate.distance, candidate.value * (1.0f / density), density};
+}
+
 Medium::Passage Medium::pass(Random &random)
 {
   if (!varies_) {
     integrate();
-    return passage_;
   }
-  if (!emits_) {
-    return {transmittance(ray_.end, random)};
+  else if (!is_known_) {
+    explore(random);
   }
-  Passage passage;
-  track(ray_.end, false, random, [&](float, float rate, const Coefficients &here) {
-    passage.emission += passage.transmittance * here.emission * (1.0f / rate);
-    passage.transmittance *= not_negative(float3(1.0f) - here.extinction * (1.0f / rate));
-    return survives(passage.transmittance, random);
-  });
-  return passage;
+  return passage_;
 }
 
 /// Each channel's own density, mixed by what it scatters: multiple importance sampling across the colours.
@@ -241,51 +284,34 @@ Medium::Collision Medium::collision_in_pieces(const float3 &throughput, float di
 }
 
 /// Spectral tracking (Kutz and others 2017): collisions are real as often as scattering matters to the path.
-struct Medium::Walk {
-  float3 throughput;
-  float3 weight{1.0f};
-  float3 emission{0.0f};
-  std::optional<Collision> collision;
-
-  float chance_to_scatter(float rate, const Coefficients &here) const
-  {
-    const float3 carried = throughput * weight;
-    const float scattering = dot(carried, here.scatter);
-    return scattering > 0.0f
-               ? scattering / (scattering + dot(carried, not_negative(float3(rate) - here.extinction)))
-               : 0.0f;
-  }
-
-  Collision scatter(float distance, float density, const Coefficients &here) const
-  {
-    return {distance, weight * here.scatter * (1.0f / density), density};
-  }
-};
-
-Medium::Walk Medium::walk(const float3 &throughput, float end, Random &random) const
+Medium::Step Medium::walk(const float3 &throughput, Random &random) const
 {
-  Walk walk{throughput};
-  track(end, false, random, [&](float distance, float rate, const Coefficients &here) {
-    walk.emission += walk.weight * here.emission * (1.0f / rate);
-    const float chance = walk.chance_to_scatter(rate, here);
-    if (random.next() < chance) {
-      walk.collision = walk.scatter(distance, rate * chance, here);
-      return false;
-    }
-    walk.weight *= not_negative(float3(rate) - here.extinction) * (1.0f / (rate * (1.0f - chance)));
-    return survives(walk.weight, random);
-  });
-  return walk;
+  Step step;
+  track<Tracking::Path>(
+      ray_.start, ray_.end, random, [&](float distance, float rate, const Coefficients &here) {
+        if (max_component(here.extinction + here.emission) == 0.0f) {
+          return true;
+        }
+        step.emission += step.weight * here.emission * (1.0f / rate);
+        const float3 carried = throughput * step.weight;
+        const float3 null = not_negative(float3(rate) - here.extinction);
+        const float scattering = dot(carried, here.scatter);
+        const float chance = scattering > 0.0f ? scattering / (scattering + dot(carried, null)) : 0.0f;
+        if (random.next() < chance) {
+          step.collision = distance;
+          step.weight *= here.scatter * (1.0f / (rate * chance));
+          return false;
+        }
+        step.weight *= null * (1.0f / (rate * (1.0f - chance)));
+        return survives(step.weight, random);
+      });
+  return step;
 }
 
 Medium::Step Medium::step(const float3 &throughput, float2 u, Random &random)
 {
   if (varies_) {
-    const Walk walked = walk(throughput, ray_.end, random);
-    if (walked.collision) {
-      return {walked.collision->distance, walked.collision->weight, walked.emission};
-    }
-    return {std::nullopt, walked.weight, walked.emission};
+    return walk(throughput, random);
   }
   integrate();
   const float scattering = dot(throughput, scattered_);
@@ -300,28 +326,25 @@ Medium::Step Medium::step(const float3 &throughput, float2 u, Random &random)
 
 std::optional<Medium::Collision> Medium::collide(float u, Random &random)
 {
-  if (varies_) {
-    return walk(float3(1.0f), ray_.end, random).collision;
+  pass(random);
+  if (!varies_) {
+    return reach(draw_in_pieces(float3(1.0f), u), random);
   }
-  integrate();
-  return reach(draw_in_pieces(float3(1.0f), u), random);
+  if (candidates_.empty()) {
+    return std::nullopt;
+  }
+  return collision_at(
+      *std::ranges::lower_bound(candidates_, u * candidates_.back().sum, {}, &Candidate::sum));
 }
 
 std::optional<Medium::Collision> Medium::reach(float distance, Random &random)
 {
-  if (!varies_) {
-    integrate();
-    const Collision collision = collision_in_pieces(float3(1.0f), distance);
-    return collision.density > 0.0f ? std::optional(collision) : std::nullopt;
+  if (varies_) {
+    return explore(random, distance).transform([&](const Candidate &added) { return collision_at(added); });
   }
-  const Walk walked = walk(float3(1.0f), distance, random);
-  const Coefficients here = coefficients_at(distance, false);
-  const float rate = bound_from(distance, false).most;
-  const float density = rate * walked.chance_to_scatter(rate, here);
-  if (walked.collision || !(density > 0.0f)) {
-    return std::nullopt;
-  }
-  return walked.scatter(distance, density, here);
+  integrate();
+  const Collision collision = collision_in_pieces(float3(1.0f), distance);
+  return collision.density > 0.0f ? std::optional(collision) : std::nullopt;
 }
 
 float Medium::nominal_density(float distance, bool of_collide)
