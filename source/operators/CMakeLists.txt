@@ -1,1 +1,1 @@
-horopter_module(operators USES base optics image tracer rna dna kernel compositor io render)
+horopter_module(operators USES base optics image gpu tracer rna dna kernel compositor io render)

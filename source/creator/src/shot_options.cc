@@ -60,6 +60,14 @@ dna::Shot open_shot(const Arguments &arguments, render::Renderer &renderer, cons
   return operators::open_shot(shot_inputs(arguments), renderer, progress.part(0.0, 0.0));
 }
 
+std::optional<operators::OpenEdit> open_edit(const Arguments &arguments, const Progress &progress)
+{
+  if (!operators::is_edit_input(arguments.inputs.front())) {
+    return std::nullopt;
+  }
+  return operators::open_edit(shot_inputs(arguments), false, progress.part(0.0, 0.0));
+}
+
 render::Request request_of(const Arguments &arguments)
 {
   return {.output = arguments.value("--output"),

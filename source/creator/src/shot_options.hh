@@ -1,7 +1,6 @@
 #pragma once
 
-#include "operators/open.hh"
-#include "render/frames.hh"
+#include "operators/edit.hh"
 
 #include "verb.hh"
 
@@ -10,6 +9,8 @@
 namespace horopter::creator {
 
 inline constexpr const char *shot_inputs_help = "Scene files, and at most one shot that they are added to";
+
+inline constexpr const char *shot_or_edit_help = "Scene files, and at most one shot that they are added to; or an edit";
 
 /// --set and --clip, then `more`.
 std::vector<Option> shot_options(std::vector<Option> more = {});
@@ -25,6 +26,9 @@ operators::ShotInputs shot_inputs(const Arguments &arguments);
 
 /// Opens shot_inputs(). It shows what it is doing, but leaves the whole bar to the work that follows.
 dna::Shot open_shot(const Arguments &arguments, render::Renderer &renderer, const Progress &progress);
+
+/// Nothing unless the first input is an edit or an edit decision list.
+std::optional<operators::OpenEdit> open_edit(const Arguments &arguments, const Progress &progress);
 
 render::Request request_of(const Arguments &arguments);
 

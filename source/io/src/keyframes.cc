@@ -34,6 +34,26 @@ rna::Key read_key(const rna::Property &property, const Json &json)
 
 } // namespace
 
+Json curve_json(const rna::Curve &curve)
+{
+  Json keys = Json::Array();
+  for (const rna::Key &key : curve) {
+    keys.push(Json::Object{{"frame", key.frame},
+                           {"value", rna::to_json(key.value)},
+                           {"interpolation", interpolations[size_t(key.interpolation)]}});
+  }
+  return keys;
+}
+
+rna::Curve read_curve(const rna::Property &property, const Json &keys)
+{
+  rna::Curve curve;
+  for (const Json &key : keys.array()) {
+    curve.push_back(read_key(property, key));
+  }
+  return curve;
+}
+
 Json keyframes_json(const dna::Shot &shot)
 {
   Json json = Json::Object();
@@ -42,12 +62,7 @@ Json keyframes_json(const dna::Shot &shot)
     if ((imported != nullptr && *imported == *curve) || !rna::has_path(rna::ref(shot), path)) {
       continue;
     }
-    Json &keys = json.add(path, {});
-    for (const rna::Key &key : *curve) {
-      keys.push(Json::Object{{"frame", key.frame},
-                             {"value", rna::to_json(key.value)},
-                             {"interpolation", interpolations[size_t(key.interpolation)]}});
-    }
+    json.add(path, curve_json(*curve));
   }
   for (const auto &[path, curve] : shot.imported.animation.curves()) {
     if (shot.animation.find(path) == nullptr && rna::has_path(rna::ref(shot), path)) {
@@ -61,11 +76,7 @@ void read_keyframes(dna::Shot &shot, const Json &json, Given &given)
 {
   for (const auto &[path, keys] : json.object()) {
     try {
-      const rna::Property &property = kernel::property(shot, path);
-      rna::Curve curve;
-      for (const Json &key : keys.array()) {
-        curve.push_back(read_key(property, key));
-      }
+      rna::Curve curve = read_curve(kernel::property(shot, path), keys);
       if (!curve.empty()) {
         // Checks that it can be animated, and frees a camera that is keyed in world space from its parent.
         kernel::set_key(shot, path, curve.front());

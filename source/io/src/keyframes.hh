@@ -5,6 +5,9 @@
 
 namespace horopter::io {
 
+rna::Json curve_json(const rna::Curve &curve);
+rna::Curve read_curve(const rna::Property &property, const rna::Json &keys);
+
 /// The curves that differ from the imported ones, by path; one that was removed is an empty list.
 rna::Json keyframes_json(const dna::Shot &shot);
 

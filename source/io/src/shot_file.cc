@@ -7,6 +7,7 @@
 #include "rna/access.hh"
 #include "rna/storage.hh"
 
+#include "document_file.hh"
 #include "keyframes.hh"
 #include "sources.hh"
 
@@ -16,13 +17,7 @@ namespace {
 
 using rna::Json;
 
-constexpr const char *format_name = "horopter-shot";
-constexpr uintmax_t largest_file = 256 << 20;
-
-Path folder_of(const Path &file)
-{
-  return std::filesystem::weakly_canonical(std::filesystem::absolute(file)).parent_path();
-}
+constexpr DocumentFormat shot_format{"horopter-shot", "shot", shot_version};
 
 /// The shot's own items whole, imported ones by their changes, and deleted ones as null.
 template<typename T>
@@ -73,7 +68,7 @@ Json shot_json(const dna::Shot &shot, const Path &folder)
   dna::Shot settings = shot;
   settings.objects = {};
   settings.materials = {};
-  Json json = Json::Object{{"format", format_name}, {"version", shot_version}};
+  Json json = shot_format.heading();
   const Json stored = rna::to_json(rna::ref(settings), folder);
   for (const auto &[key, value] : stored.object()) {
     json.add(key, value);
@@ -88,14 +83,7 @@ Json shot_json(const dna::Shot &shot, const Path &folder)
 
 void check_format(const Json &json)
 {
-  if (!json.is_object() || json["format"] != Json(format_name)) {
-    throw Error(R"(it is not a shot, which has "format": "{}")", format_name);
-  }
-  const int version = json["version"].integer_or(shot_version);
-  if (version > shot_version) {
-    throw Error("it is a version {} shot from a newer Horopter; this one reads version {}", version,
-                shot_version);
-  }
+  shot_format.check(json);
   if (json["compositor"]["nodes"].object().size() > most_nodes) {
     throw Error("it has more than {} nodes", most_nodes);
   }
@@ -286,16 +274,10 @@ bool is_shot(const Path &path)
 
 ShotFile read_shot(const Path &path, const Progress &progress)
 {
-  require_readable(path);
-  try {
-    if (std::filesystem::is_regular_file(path) && std::filesystem::file_size(path) > largest_file) {
-      throw Error("it is larger than {} MB", largest_file >> 20);
-    }
-    return from_json(Json::parse(read_file(path)), folder_of(path), progress);
-  }
-  catch (const Error &error) {
-    throw Error("{}: {}", path, error.what());
-  }
+  ShotFile file;
+  read_document(
+      path, [&](std::string_view text) { file = from_json(Json::parse(text), folder_of(path), progress); });
+  return file;
 }
 
 void write_shot(const dna::Shot &shot, const Path &path)

@@ -5,6 +5,7 @@
 
 #include <charconv>
 
+#include "keys.hh"
 #include "motion.hh"
 #include "parallax.hh"
 
@@ -162,16 +163,13 @@ bool is_animated(const dna::Shot &shot, std::string_view path)
 void set(dna::Shot &shot, std::string_view path, const rna::Value &value)
 {
   const rna::Property &described = property(shot, path);
-  rna::Value good = described.checked(value);
+  const rna::Value good = value_to_store(described, value);
   if (described.is_derived) {
     for (const auto &[stored, number] :
          parallax_changes(shot, full_path(shot, path), std::get<float>(good), shot.scene.frame_start)) {
       set(shot, stored, number);
     }
     return;
-  }
-  if (described.kind == rna::Kind::File && !rna::to_text(good).empty()) {
-    good = std::filesystem::absolute(rna::to_text(good)).lexically_normal().string();
   }
   const std::string full = path_to_edit(shot, path);
   check_reference(shot, full, described, rna::to_text(good));
@@ -205,35 +203,18 @@ void set_at(dna::Shot &shot, std::string_view path, const rna::Value &value, flo
     set(shot, full, value);
     return;
   }
-  rna::Key key{frame, value};
-  if (const rna::Curve *curve = keys(shot, full)) {
-    const auto after = std::ranges::upper_bound(*curve, frame, {}, &rna::Key::frame);
-    key.interpolation = (after == curve->begin() ? after : after - 1)->interpolation;
-  }
-  set_key(shot, full, std::move(key));
+  set_key(shot, full, key_for(keys(shot, full), frame, value));
 }
 
 void set_key(dna::Shot &shot, std::string_view path, rna::Key key)
 {
-  const rna::Property &described = property(shot, path);
-  if (!described.is_animatable()) {
-    throw UsageError("{} cannot have keyframes", path);
-  }
-  if (!(std::abs(key.frame) <= dna::largest_frame)) {
-    throw UsageError("a keyframe must lie between frames -{0} and {0}", dna::largest_frame);
-  }
-  key.value = described.checked(key.value);
+  key = checked_key(property(shot, path), path, std::move(key));
   shot.animation.set_key(path_to_edit(shot, path), std::move(key));
 }
 
 void remove_key(dna::Shot &shot, std::string_view path, float frame)
 {
-  const std::string full = full_path(shot, path);
-  const rna::Curve *curve = shot.animation.find(full);
-  if (curve != nullptr && curve->size() == 1 && curve->front().frame == frame) {
-    rna::set(rna::ref(shot), full, curve->front().value);
-  }
-  shot.animation.remove_key(full, frame);
+  remove_stored_key(shot, full_path(shot, path), frame);
 }
 
 const rna::Curve *keys(const dna::Shot &shot, std::string_view path)
@@ -263,19 +244,7 @@ Assignment Assignment::parse(std::string_view text)
 
 void assign(dna::Shot &shot, const Assignment &assignment)
 {
-  const rna::Property &described = property(shot, assignment.path);
-  try {
-    const rna::Value value = described.parse(assignment.value);
-    if (assignment.frame) {
-      set_key(shot, assignment.path, {*assignment.frame, value});
-    }
-    else {
-      set(shot, assignment.path, value);
-    }
-  }
-  catch (const UsageError &error) {
-    throw UsageError("{}: {}", assignment.path, error.what());
-  }
+  assign_in(shot, assignment);
 }
 
 dna::Shot at_frame(dna::Shot shot, double frame)

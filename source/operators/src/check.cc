@@ -6,69 +6,12 @@
 #include "image/pattern.hh"
 #include "kernel/properties.hh"
 #include "render/compositing.hh"
-#include "render/depth_survey.hh"
+
+#include "verdict.hh"
 
 namespace horopter::operators {
 
 namespace {
-
-/// The least that is reported: rows apart by this share of the height, and tones by this much of 0 to 1.
-constexpr float vertical_limit = 0.0015f;
-constexpr float color_limit = 0.022f;
-
-struct Verdict {
-  CheckedFrame checked;
-  std::vector<Fault> faults;
-
-  template<typename... Args> void add(FaultKind kind, fmt::format_string<Args...> format, Args &&...args)
-  {
-    faults.push_back({checked.frame, kind, fmt::format(format, std::forward<Args>(args)...)});
-  }
-};
-
-Verdict missing(int frame, const std::string &cause)
-{
-  Verdict verdict{{.frame = frame, .note = "an eye is missing"}};
-  verdict.add(FaultKind::Missing, "{}", cause);
-  return verdict;
-}
-
-Verdict judge_depth(int frame, const optics::ParallaxSurvey &survey, const optics::Screen &screen, int height)
-{
-  Verdict verdict{{frame, optics::depth_report(survey, screen)}};
-  const optics::DepthReport &depth = verdict.checked.depth;
-  if (depth.too_near) {
-    verdict.add(FaultKind::Budget, "the nearest is at {}, and the budget in front is {}",
-                depth.text(depth.near), depth.text(depth.near_limit));
-  }
-  if (depth.too_far) {
-    verdict.add(FaultKind::Budget, "the farthest is at {}, and the budget behind is {}",
-                depth.text(depth.far), depth.text(depth.far_limit));
-  }
-  if (depth.diverges) {
-    verdict.add(FaultKind::Divergence,
-                "the farthest is {:.0f} mm apart on the screen, and eyes diverge beyond {:.0f} mm",
-                depth.far.millimetres, 1000.0f * optics::eye_separation);
-  }
-  for (const bool on_left : {true, false}) {
-    float height_cut = 0.0f;
-    optics::ParallaxFigure nearest{.value = infinity};
-    for (const optics::WindowViolation &violation : depth.violations) {
-      if (violation.on_left == on_left) {
-        height_cut += violation.to - violation.from;
-        nearest = violation.parallax.value < nearest.value ? violation.parallax : nearest;
-      }
-    }
-    if (height_cut > 0.0f) {
-      verdict.add(FaultKind::Window, "{:.0f}% of the {} side cuts off something in front of it, at {}",
-                  100.0f * height_cut, on_left ? "left" : "right", depth.text(nearest));
-    }
-  }
-  if (depth.vertical > std::max(vertical_limit * height, 0.75f)) {
-    verdict.add(FaultKind::Vertical, "the eyes' rows are {:.1f} px apart", *depth.vertical);
-  }
-  return verdict;
-}
 
 Verdict judge_picture(int frame, const image::Image &picture, const optics::Screen &screen)
 {
@@ -77,60 +20,14 @@ Verdict judge_picture(int frame, const image::Image &picture, const optics::Scre
                    fmt::format("{} has only one view. If it holds both side by side, say so with --from",
                                picture.source));
   }
-  const render::PictureSurvey survey = render::survey_picture(picture);
-  if (survey.blank) {
-    return missing(frame, fmt::format("the {} eye is blank", optics::name(*survey.blank)));
-  }
-  Verdict verdict = judge_depth(frame, survey, screen, picture.size().y);
-  if (survey.is_identical) {
-    verdict.add(FaultKind::Flat, "both eyes show the same view");
-  }
-  if (survey.looks_swapped) {
-    verdict.add(FaultKind::Swapped,
-                "the eyes look swapped: what hides other things has the parallax of something behind them");
-  }
-  const float3 tones = survey.color_difference;
-  if (max_component(tones) > color_limit || max_component(-tones) > color_limit) {
-    verdict.add(
-        FaultKind::Color,
-        "the right eye differs from the left by {:+.1f}% in red, {:+.1f}% in green and {:+.1f}% in blue",
-        100.0f * tones.x, 100.0f * tones.y, 100.0f * tones.z);
-  }
-  if (!verdict.checked.depth.is_known) {
-    verdict.checked.note = "too little detail to judge depth";
-  }
-  return verdict;
-}
-
-void append(Check &check, Verdict verdict)
-{
-  check.frames.push_back(std::move(verdict.checked));
-  check.faults.append_range(verdict.faults);
-}
-
-void report_step(const Progress &progress, size_t index, const std::vector<int> &frames)
-{
-  progress.check();
-  progress.set(double(index) / double(frames.size()));
-  progress.set_status(fmt::format("Checking frame {}", frames[index]));
-}
-
-/// Null unless the shot's pictures come from plates alone.
-std::shared_ptr<compositor::Compositor> compositor_of_plates(const dna::Shot &shot)
-{
-  const bool applies = !compositor::active_nodes(shot.compositor, "composite").empty() &&
-                       compositor::active_nodes(shot.compositor, "render_layers").empty();
-  return applies ? std::make_shared<compositor::Compositor>(compositor::Compositor::Use::Batch) : nullptr;
+  return judge_survey(frame, render::survey_picture(picture), screen, picture.size().y);
 }
 
 image::Image quick_render(dna::Shot shot, int frame, render::Renderer &renderer)
 {
   shot.render.raster = render::survey_raster(shot.render.raster);
-  shot.render.samples = 4;
-  shot.render.max_bounces = std::min(shot.render.max_bounces, 3);
-  shot.render.denoise = false;
   shot.scene.stereo.eye = dna::EyeChoice::Both;
-  return renderer.trace(renderer.evaluator.evaluate(shot, frame, kernel::Evaluator::Shutter::Instant), true);
+  return renderer.trace(renderer.evaluator.evaluate(render::as_draft(shot), frame), true);
 }
 
 /// Whether a failure to open the inputs as a pair leaves one eye that is there.
@@ -160,15 +57,15 @@ Check check_shot(const dna::Shot &shot, std::vector<int> frames, render::Rendere
 {
   Check check{.title = "the shot", .screen = shot.scene.screen};
   const bool has_range = shot.scene.frame_end != dna::Scene().frame_end;
-  const auto plates = compositor_of_plates(shot);
+  const auto plates = render::composite_of_plates(shot);
   if (frames.empty() && (!plates || has_range)) {
     frames.assign_range(
         std::views::iota(shot.scene.frame_start, std::max(shot.scene.frame_start, shot.scene.frame_end) + 1));
   }
   if (plates) {
-    const std::string node = compositor::active_nodes(shot.compositor, "composite").front();
-    frames = plates->outline(shot, frames, node, dna::EyeChoice::Both).clip.frames;
-    check.picture = [plates, shot, node](int frame) { return plates->evaluate(shot, frame, node); };
+    const auto graph = std::make_shared<compositor::Compositor>(compositor::Compositor::Use::Batch);
+    frames = graph->outline(shot, frames, *plates, dna::EyeChoice::Both).clip.frames;
+    check.picture = [graph, shot, node = *plates](int frame) { return graph->evaluate(shot, frame, node); };
   }
   else {
     if (render::has_graph(shot)) {
@@ -197,7 +94,7 @@ Check check_shot(const dna::Shot &shot, std::vector<int> frames, render::Rendere
       survey = render::survey_scene(snapshot, renderer.tracer);
     }
     last = snapshot;
-    Verdict verdict = judge_depth(frame, survey, snapshot.shot.scene.screen, shot.render.raster.size.y);
+    Verdict verdict = judge_survey(frame, {survey}, snapshot.shot.scene.screen, shot.render.raster.size.y);
     const optics::DepthReport &depth = verdict.checked.depth;
     if (!depth.is_known) {
       verdict.checked.note = "the camera sees no surface";

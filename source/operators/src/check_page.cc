@@ -84,7 +84,7 @@ std::string chart(const Check &check)
   svg += band(left, width, near_limit, far_limit, "#2c4136");
   const auto faulty = std::ranges::to<std::set>(std::views::transform(check.faults, &Fault::frame));
   for (size_t index = 0; index < check.frames.size(); index++) {
-    const auto &[frame, depth, note] = check.frames[index];
+    const auto &[frame, depth, note, strip, subject] = check.frames[index];
     const float gap = step > 6.0f ? 0.12f * step : 0.0f;
     const float x = left + step * index + gap;
     const float near = level(depth.near);
@@ -92,6 +92,11 @@ std::string chart(const Check &check)
     svg += depth.is_known ? band(x, step - 2.0f * gap, near, far, "#9fb4c8") : "";
     svg += depth.too_near ? band(x, step - 2.0f * gap, near, std::min(far, near_limit), "#ff6a55") : "";
     svg += depth.too_far ? band(x, step - 2.0f * gap, std::max(near, far_limit), far, "#5590ff") : "";
+    svg += subject ? box(x, y_of(*subject) - 1.5f, step - 2.0f * gap, 3.0f, "#1d1f23") : "";
+    if (const auto cut = std::ranges::lower_bound(check.cuts, frame, {}, &kernel::Cut::frame);
+        cut != check.cuts.end() && cut->frame() == frame) {
+      svg += box(x - gap - 1.0f, top, 2.0f, height, cut->is_fault ? "#ff6a55" : "#d9dce1");
+    }
     svg += faulty.contains(frame) ? box(x, top + height + 4.0f, step - 2.0f * gap, 6.0f, "#ffb347") : "";
     if (index % (1 + check.frames.size() / 13) == 0) {
       svg += fmt::format(R"(<text x="{:.1f}" y="290" text-anchor="middle">{}</text>)", x - gap + 0.5f * step,
@@ -106,7 +111,11 @@ std::string chart(const Check &check)
   }
   return "<h2>Depth</h2>\n" + svg +
          "</svg>\n<p>Each bar runs from a frame's nearest parallax to its farthest. Green is the budget, and "
-         "amber marks a fault.</p>\n";
+         "amber marks a fault." +
+         (check.cuts.empty()
+              ? ""
+              : " The dark line is the subject, and an upright one is a cut, red if depth jumps there.") +
+         "</p>\n";
 }
 
 /// Those with the most kinds of fault and the most parallax for their budget, and not next to each other.

@@ -80,6 +80,13 @@ std::vector<std::pair<std::string, std::string>> key_figures(const Check &check)
       figures.emplace_back("Roundness", fmt::format("{:.2f}{}", *depth.roundness, where(*nearest)));
     }
   }
+  for (const render::ScriptCut &cut : check.cuts) {
+    figures.emplace_back(
+        "Cut",
+        fmt::format("frame {}, '{}' to '{}': {}{}", cut.frame(), cut.from.strip, cut.to.strip,
+                    cut.jump ? fmt::format("the subject moves by {:+.2f}%", *cut.jump) : "not measured",
+                    cut.is_bridged ? ", over a transition" : ""));
+  }
   std::map<std::string, std::vector<int>> notes;
   for (const CheckedFrame &frame : check.frames) {
     if (!frame.note.empty()) {
@@ -127,7 +134,7 @@ rna::Json check_json(const Check &check)
     return value ? Json(std::round(*value * 1000.0) / 1000.0 + 0.0) : Json();
   };
   Json frames = Json::Array();
-  for (const auto &[frame, depth, note] : check.frames) {
+  for (const auto &[frame, depth, note, strip, subject] : check.frames) {
     const auto known = [&](float value) { return depth.is_known ? rounded(value) : Json(); };
     Json entry = Json::Object{{"frame", frame},
                               {"near_px", known(depth.near.pixels)},
@@ -141,6 +148,10 @@ rna::Json check_json(const Check &check)
     if (depth.roundness) {
       entry.add("roundness", rounded(depth.roundness));
     }
+    if (!strip.empty()) {
+      entry.add("strip", strip);
+      entry.add("subject_percent", rounded(subject));
+    }
     if (!note.empty()) {
       entry.add("note", note);
     }
@@ -151,8 +162,16 @@ rna::Json check_json(const Check &check)
     faults.push(Json::Object{
         {"frame", fault.frame}, {"kind", std::string(name(fault.kind))}, {"message", fault.message}});
   }
-  return Json::Object{
+  Json report = Json::Object{
       {"screen", rna::to_json(rna::ref(check.screen), {})}, {"frames", frames}, {"faults", faults}};
+  for (const render::ScriptCut &cut : check.cuts) {
+    report.edit("cuts").push(Json::Object{{"frame", cut.frame()},
+                                          {"from", cut.from.strip},
+                                          {"to", cut.to.strip},
+                                          {"jump_percent", rounded(cut.jump)},
+                                          {"bridged", cut.is_bridged}});
+  }
+  return report;
 }
 
 } // namespace horopter::operators

@@ -239,7 +239,7 @@ std::vector<Path> join_farm_frames(const Path &folder, const Progress &progress)
     picture.format = movie.clip.format;
     return picture;
   };
-  std::vector<Path> files = render::write_frames(shot, movie.destination, movie.clip, read, progress);
+  std::vector<Path> files = render::write_frames(movie, read, progress);
   write_file(folder / "joined", "");
   return files;
 }

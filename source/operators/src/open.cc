@@ -4,6 +4,7 @@
 #include "io/shot_file.hh"
 #include "kernel/objects.hh"
 #include "operators/add.hh"
+#include "operators/edit.hh"
 #include "operators/solve.hh"
 
 #include "defaults.hh"
@@ -43,6 +44,9 @@ io::ShotFile read_inputs(const ShotInputs &inputs, const Progress &progress)
   for (size_t i = 0; i < files.size(); i++) {
     const Progress step = progress.step(int(i), int(files.size()));
     progress.set_status(fmt::format("Reading {}", files[i].filename()));
+    if (is_edit_input(files[i])) {
+      throw UsageError("{} is an edit, and a shot or a scene is needed here", files[i]);
+    }
     if (io::is_shot(files[i])) {
       file = io::read_shot(files[i], step);
     }

@@ -26,7 +26,7 @@ std::vector<Path> preview_shot(const dna::Shot &shot, const render::Request &req
     }
     return picture;
   };
-  return render::write_frames(shot, render::destination_of(shot, request), clip, make, progress);
+  return render::write_frames({render::destination_of(shot, request), shot.output, clip}, make, progress);
 }
 
 } // namespace horopter::operators

@@ -3,6 +3,7 @@
 #include "operators/info.hh"
 
 #include "compositor/node_types.hh"
+#include "dna/edit.hh"
 
 namespace horopter::operators {
 
@@ -93,6 +94,8 @@ std::string property_reference()
                     list_sockets("Outputs", node.outputs),
                 "", *node.parameters);
   }
+  add_section(text, "Edits", "For an [edit](sequencer.md), which takes those under `output.` too", "",
+              rna::type_of<dna::Edit>());
   add_section(text, "Converting pictures", "For `horopter convert`, which takes those under `output.` too",
               "", rna::type_of<operators::Conversion>());
   add_section(text, "Spherical mirror", "For `horopter dome mirror`", "", rna::type_of<image::MirrorRig>());

@@ -20,8 +20,7 @@ std::vector<Path> render_shot(const dna::Shot &shot, const render::Request &requ
     }
     return picture;
   };
-  const render::Target target = render::targets_of(shot, request).front();
-  return render::write_frames(shot, target.destination, target.clip, make, progress);
+  return render::write_frames(render::targets_of(shot, request).front(), make, progress);
 }
 
 std::vector<Path> composite_shot(dna::Shot shot, const render::Request &request, bool resize,

@@ -142,6 +142,13 @@ bool has_graph(const dna::Shot &shot)
          !compositor::active_nodes(shot.compositor, "file_output").empty();
 }
 
+std::optional<std::string> composite_of_plates(const dna::Shot &shot)
+{
+  const std::vector<std::string> nodes = compositor::active_nodes(shot.compositor, "composite");
+  const bool renders = !compositor::active_nodes(shot.compositor, "render_layers").empty();
+  return nodes.empty() || renders ? std::nullopt : std::optional(nodes.front());
+}
+
 image::Image composite_frame(const dna::Shot &shot, int frame, Renderer &renderer, const Progress &progress,
                              const ShowPartial &show)
 {
@@ -193,8 +200,7 @@ std::vector<Path> composite_frames(const dna::Shot &original, const Request &req
     }
     return pictures[0];
   };
-  shot.output = targets[0].settings;
-  std::vector<Path> files = write_frames(shot, targets[0].destination, targets[0].clip, make, progress);
+  std::vector<Path> files = write_frames(targets[0], make, progress);
   for (const auto &delivery : others) {
     files.append_range(delivery->finish());
   }

@@ -66,6 +66,15 @@ image::Destination destination_of(const dna::Shot &shot, const Request &request)
   return destination;
 }
 
+std::vector<int> frames_for(const Path &output, int first, int last)
+{
+  if (first < last && !image::is_movie(output) && !image::Pattern(output).has_frame()) {
+    inform("Making frame {0} only. For frames {0} to {1}, put #### in the output's name.", first, last);
+    return {first};
+  }
+  return {std::from_range, std::views::iota(first, last + 1)};
+}
+
 image::Clip clip_of(const dna::Shot &shot, const Request &request)
 {
   const dna::Scene &scene = shot.scene;
@@ -79,14 +88,7 @@ image::Clip clip_of(const dna::Shot &shot, const Request &request)
       throw UsageError("the shot has no frames: it starts at {} and ends at {}", scene.frame_start,
                        scene.frame_end);
     }
-    const Path output = destination_of(shot, request).output;
-    const int last =
-        image::is_movie(output) || image::Pattern(output).has_frame() ? scene.frame_end : scene.frame_start;
-    if (last < scene.frame_end) {
-      inform("Making frame {} only. For frames {} to {}, put #### in the output's name.", last,
-             scene.frame_start, scene.frame_end);
-    }
-    clip.frames.assign_range(std::views::iota(scene.frame_start, last + 1));
+    clip.frames = frames_for(destination_of(shot, request).output, scene.frame_start, scene.frame_end);
   }
   if (!shot.world.image.empty()) {
     clip.inputs.push_back(shot.world.image);
@@ -97,13 +99,13 @@ image::Clip clip_of(const dna::Shot &shot, const Request &request)
   return clip;
 }
 
-std::vector<Path> write_frames(const dna::Shot &shot, const image::Destination &destination,
-                               const image::Clip &clip, const MakeFrame &make, const Progress &progress)
+std::vector<Path> write_frames(const Target &target, const MakeFrame &make, const Progress &progress)
 {
+  const image::Clip &clip = target.clip;
   if (clip.frames.empty()) {
     return {};
   }
-  image::Delivery delivery(destination, shot.output, clip);
+  image::Delivery delivery(target.destination, target.settings, clip);
   const int count = int(clip.frames.size());
   for (int i = 0; i < count; i++) {
     progress.check();

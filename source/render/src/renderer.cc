@@ -66,6 +66,15 @@ image::Image Renderer::render(const dna::Shot &shot, int frame, const Progress &
                          : trace(evaluator.evaluate(shot, frame), false, progress, show);
 }
 
+dna::Shot as_draft(dna::Shot shot)
+{
+  shot.render.samples = 4;
+  shot.render.max_bounces = std::min(shot.render.max_bounces, 3);
+  shot.render.denoise = false;
+  shot.render.motion_blur = false;
+  return shot;
+}
+
 image::Format format_of(const dna::Shot &shot)
 {
   const optics::Raster &raster = shot.render.raster;

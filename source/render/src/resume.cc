@@ -7,49 +7,58 @@
 
 namespace horopter::render {
 
-namespace {
-
-/// Settings, keyframes, and the size and date of each input. Which frames are made, and where to, do not
-/// count.
-std::string stamp_of(dna::Shot shot, const Target &target)
+std::string files_signature(const std::vector<Path> &files)
 {
-  shot.render.output = shot.render.output_right = Path();
-  shot.scene.frame_start = shot.scene.frame_end = 0;
-  std::string text = fmt::format("{} {}", rna::hash(rna::ref(shot)),
-                                 target.destination.output < target.destination.output_right);
-  for (const auto &[path, curve] : shot.animation.curves()) {
+  std::string text;
+  for (const Path &file : std::set(std::from_range, files)) {
+    std::error_code missing;
+    text += fmt::format(" {} {}", std::filesystem::file_size(file, missing),
+                        std::filesystem::last_write_time(file, missing).time_since_epoch().count());
+  }
+  return text;
+}
+
+std::string stamp_of(std::string settings, const rna::Animation &animation, const std::vector<Path> &inputs,
+                     const Target &target)
+{
+  std::string text = std::move(settings);
+  for (const auto &[path, curve] : animation.curves()) {
     text += path;
     for (const rna::Key &key : *curve) {
       text += fmt::format(" {} {} {}", key.frame, rna::to_text(key.value), int(key.interpolation));
     }
   }
-  std::set<Path> inputs(std::from_range, target.clip.inputs);
-  inputs.insert(target.destination.warp_mesh);
-  for (const auto &[name, source] : shot.sources) {
-    inputs.insert(source.path);
-  }
-  for (const Path &input : inputs) {
-    std::error_code missing;
-    text += fmt::format(" {} {}", std::filesystem::file_size(input, missing),
-                        std::filesystem::last_write_time(input, missing).time_since_epoch().count());
-  }
+  text += files_signature(inputs);
   if (!image::Pattern(target.destination.output).has_frame() && !target.clip.frames.empty()) {
     text += fmt::format(" frame {}", target.clip.frames.front());
   }
   return fmt::format("{:016x}", std::hash<std::string>()(text));
 }
 
-} // namespace
-
 void stamp_targets(const dna::Shot &shot, const Request &request, std::vector<Target> &targets)
 {
-  const std::string stamp = stamp_of(shot, targets.front());
+  dna::Shot counted = shot;
+  counted.render.output = counted.render.output_right = Path();
+  counted.scene.frame_start = counted.scene.frame_end = 0;
+  const image::Destination &destination = targets.front().destination;
+  std::vector<Path> inputs = targets.front().clip.inputs;
+  inputs.push_back(destination.warp_mesh);
+  for (const auto &[name, source] : shot.sources) {
+    inputs.push_back(source.path);
+  }
+  const std::string stamp = stamp_of(
+      fmt::format("{} {}", rna::hash(rna::ref(counted)), destination.output < destination.output_right),
+      shot.animation, inputs, targets.front());
   for (Target &target : targets) {
     target.clip.stamp = stamp;
   }
-  if (!request.resume) {
-    return;
+  if (request.resume) {
+    skip_finished(targets);
   }
+}
+
+void skip_finished(std::vector<Target> &targets)
+{
   if (std::ranges::any_of(targets,
                           [](const Target &target) { return image::is_movie(target.destination.output); })) {
     inform("A movie cannot be resumed, so all of it is made.");
@@ -57,7 +66,7 @@ void stamp_targets(const dna::Shot &shot, const Request &request, std::vector<Ta
   }
   std::vector<int> unfinished;
   for (const auto &[frame, files] : files_of(targets)) {
-    if (!all_have_stamp(files, stamp)) {
+    if (!all_have_stamp(files, targets.front().clip.stamp)) {
       unfinished.push_back(frame);
     }
   }

@@ -31,6 +31,17 @@ operators::Check check_pictures(const Arguments &arguments, const Progress &prog
   return operators::check_pictures(inputs, request_of(arguments).frames, shot.scene.screen, progress);
 }
 
+operators::Check check_inputs(const Arguments &arguments, render::Renderer &renderer, const Progress &progress)
+{
+  if (image::is_picture(arguments.inputs.front())) {
+    return check_pictures(arguments, progress);
+  }
+  const std::vector<int> frames = request_of(arguments).frames;
+  const auto open = open_edit(arguments, progress);
+  return open ? operators::check_edit(open->edit, open->media, frames, progress)
+              : operators::check_shot(open_shot(arguments, renderer, progress), frames, renderer, progress);
+}
+
 int run(const Arguments &arguments, const Progress &progress)
 {
   const Path page = arguments.value("--html");
@@ -41,10 +52,7 @@ int run(const Arguments &arguments, const Progress &progress)
     require_writable(page);
   }
   render::Renderer renderer;
-  operators::Check check = image::is_picture(arguments.inputs.front())
-                               ? check_pictures(arguments, progress)
-                               : operators::check_shot(open_shot(arguments, renderer, progress),
-                                                       request_of(arguments).frames, renderer, progress);
+  operators::Check check = check_inputs(arguments, renderer, progress);
   check.title = arguments.inputs.front().string();
   print(arguments.has("--json") ? operators::check_json(check).dump() + "\n"
                                 : operators::check_summary(check));
@@ -57,9 +65,9 @@ int run(const Arguments &arguments, const Progress &progress)
 
 const Registration registration(
     {.name = "check",
-     .summary = "Find depth and stereo faults in a shot or in pictures; exit 1 on a fault",
+     .summary = "Find depth and stereo faults in a shot, an edit or pictures; exit 1 on a fault",
      .example = "horopter check out/%V/room.####.exr --screen cinema -o report.html",
-     .inputs = "A shot or scenes; or one stereo file, a left and a right, or a pattern with %V",
+     .inputs = "A shot, an edit or scenes; or one stereo file, a left and a right, or a pattern with %V",
      .options = shot_options(
          {screen_option(),
           {"--frames", "RANGE", "As in 7, 1-48 or 1-48:2; by default all"},

@@ -24,6 +24,11 @@ int run(const Arguments &arguments, const Progress &progress)
     print(arguments.has("--json") ? info.dump() + "\n" : operators::picture_summary(info));
     return 0;
   }
+  if (const auto open = open_edit(arguments, progress)) {
+    print(arguments.has("--json") ? operators::edit_info(open->edit, *open->media).dump() + "\n"
+                                  : operators::edit_summary(open->edit, *open->media));
+    return 0;
+  }
   render::Renderer renderer;
   const dna::Shot shot = open_shot(arguments, renderer, progress);
   print(arguments.has("--json") ? operators::shot_info(shot, request_of(arguments).frames).dump() + "\n"
@@ -35,7 +40,7 @@ const Registration
     registration({.name = "info",
                   .summary = "Say what a file holds",
                   .example = "horopter info room.glb --json",
-                  .inputs = "A shot, scenes or pictures",
+                  .inputs = "A shot, an edit, scenes or pictures",
                   .needs_inputs = false,
                   .options = shot_options(
                       {{"--json", "", "All of it, for programs"},

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "image/source.hh"
-#include "optics/depth_report.hh"
-#include "render/renderer.hh"
+#include "render/depth_script.hh"
 #include "rna/json.hh"
 
 namespace horopter::operators {
@@ -24,6 +22,9 @@ struct CheckedFrame {
   optics::DepthReport depth;
   /// Why the frame could not be judged, if it could not.
   std::string note;
+  /// In an edit: the strip that shows, and the parallax of its subject in percent of the width.
+  std::string strip;
+  std::optional<float> subject;
 };
 
 struct Check {
@@ -33,6 +34,8 @@ struct Check {
   std::vector<CheckedFrame> frames;
   /// In order of frame.
   std::vector<Fault> faults;
+  /// Of an edit.
+  std::vector<render::ScriptCut> cuts;
   /// A frame as a pair, for a report to show. It may throw.
   std::function<image::Image(int frame)> picture;
 };

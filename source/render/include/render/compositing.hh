@@ -8,6 +8,9 @@ namespace horopter::render {
 /// Whether the shot's graph has a Composite or File Output node that is not muted.
 bool has_graph(const dna::Shot &shot);
 
+/// The name of its Composite node, if the shot's pictures come from plates alone.
+std::optional<std::string> composite_of_plates(const dna::Shot &shot);
+
 /// The picture of the Composite node, or the render itself if there is none.
 image::Image composite_frame(const dna::Shot &shot, int frame, Renderer &renderer,
                              const Progress &progress = {}, const ShowPartial &show = {});

@@ -23,14 +23,23 @@ struct Request {
 /// The request's output or the shot's, and the camera's warp mesh. Throws a UsageError if there is no output.
 image::Destination destination_of(const dna::Shot &shot, const Request &request);
 
+/// From `first` to `last`, or only the first if the output has room for no more.
+std::vector<int> frames_for(const Path &output, int first, int last);
+
 /// The frames to make, and the pictures of the shot's camera.
 image::Clip clip_of(const dna::Shot &shot, const Request &request);
+
+/// One of the sets of files that a job writes.
+struct Target {
+  image::Destination destination;
+  image::OutputSettings settings;
+  image::Clip clip;
+};
 
 using MakeFrame = std::function<image::Frame(int frame, const Progress &progress)>;
 
 /// Calls `make` for each frame of the clip in order, on this thread, while earlier frames are written on
 /// others. Throws before the first if the output cannot be written. Returns the files.
-std::vector<Path> write_frames(const dna::Shot &shot, const image::Destination &destination,
-                               const image::Clip &clip, const MakeFrame &make, const Progress &progress);
+std::vector<Path> write_frames(const Target &target, const MakeFrame &make, const Progress &progress);
 
 } // namespace horopter::render

@@ -26,6 +26,9 @@ public:
                       const ShowPartial &show = {});
 };
 
+/// The shot with settings for a rough, quick trace.
+dna::Shot as_draft(dna::Shot shot);
+
 /// Of the pictures that the shot's camera makes.
 image::Format format_of(const dna::Shot &shot);
 image::Eyes eyes_of(const dna::Shot &shot);

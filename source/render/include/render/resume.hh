@@ -6,12 +6,16 @@
 
 namespace horopter::render {
 
-/// One of the sets of files that a job writes.
-struct Target {
-  image::Destination destination;
-  image::OutputSettings settings;
-  image::Clip clip;
-};
+/// Changes with the size or date of any of them.
+std::string files_signature(const std::vector<Path> &files);
+
+/// From a text that stands for all settings, the keyframes, and the inputs. Which frames are made, and where
+/// to, do not count.
+std::string stamp_of(std::string settings, const rna::Animation &animation, const std::vector<Path> &inputs,
+                     const Target &target);
+
+/// Takes out the frames that all targets have with their stamp.
+void skip_finished(std::vector<Target> &targets);
 
 /// Gives each clip its stamp. If the request resumes, takes out the frames that all targets have.
 void stamp_targets(const dna::Shot &shot, const Request &request, std::vector<Target> &targets);
