@@ -1,6 +1,7 @@
 #include "gl/drawing_thread.hh"
 
 #include "gpu/context.hh"
+#include "render/edit_player.hh"
 
 #include <QCoreApplication>
 #include <QOffscreenSurface>
@@ -16,6 +17,14 @@ draw::Viewport &Easel::viewport()
 draw::ImageDrawer &Easel::image_drawer()
 {
   return image_drawer_ ? *image_drawer_ : image_drawer_.emplace(resources);
+}
+
+render::EditPlayer &Easel::edit_player(const std::shared_ptr<render::Media> &media)
+{
+  if (!edit_player_ || &edit_player_->media() != media.get()) {
+    edit_player_ = std::make_shared<render::EditPlayer>(media, render::EditPlayer::Quality::Viewport);
+  }
+  return *edit_player_;
 }
 
 DrawingThread::DrawingThread()

@@ -9,6 +9,11 @@
 class QOffscreenSurface;
 class QOpenGLContext;
 
+namespace horopter::render {
+class EditPlayer;
+class Media;
+} // namespace horopter::render
+
 namespace horopter::editors {
 
 /// What one Surface is drawn with and on. One set of canvases is drawn while the other is shown.
@@ -16,6 +21,7 @@ struct Easel {
   /// These are for the drawing thread, and make their result when first asked.
   draw::Viewport &viewport();
   draw::ImageDrawer &image_drawer();
+  render::EditPlayer &edit_player(const std::shared_ptr<render::Media> &media);
 
   std::array<draw::Canvases, 2> canvases;
   std::shared_ptr<draw::Resources> resources;
@@ -23,6 +29,7 @@ struct Easel {
 private:
   std::optional<draw::Viewport> viewport_;
   std::optional<draw::ImageDrawer> image_drawer_;
+  std::shared_ptr<render::EditPlayer> edit_player_;
 };
 
 /// Draws every surface's eyes in one OpenGL context of its own. So a scene is uploaded once for all

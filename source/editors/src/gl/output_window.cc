@@ -12,7 +12,7 @@ void describe(rna::Builder<OutputSetup> &type)
   type.named("stereo_output", "Shows an editor on a 3D television or a projector, where you can work in it. "
                               "Esc there closes it.");
   type.add("shows", &OutputSetup::shows)
-      .one_of({{"viewport", "3D Viewport"}, {"image_editor"}})
+      .one_of({{"viewport", "3D Viewport"}, {"image_editor"}, {"edit"}})
       .explain("The editor to show");
   type.add("monitor", &OutputSetup::monitor).explain("The monitor to fill; by default the last one");
   type.add("full_screen", &OutputSetup::full_screen).explain("Fill the monitor, as its stereo modes need");

@@ -5,7 +5,7 @@
 namespace horopter::editors {
 
 struct OutputSetup {
-  enum class Shows { Viewport, ImageEditor };
+  enum class Shows { Viewport, ImageEditor, Edit };
 
   Shows shows = Shows::Viewport;
   /// Its name; empty is the last one.

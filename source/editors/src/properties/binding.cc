@@ -1,14 +1,19 @@
 #include "properties/binding.hh"
 
 #include "kernel/objects.hh"
-#include "kernel/properties.hh"
+#include "kernel/strips.hh"
 #include "window/context.hh"
 
 namespace horopter::editors {
 
 namespace {
 
-void set_in_shot(dna::Shot &shot, const std::string &path, const rna::Value &value, float frame)
+void set_in(dna::Edit &edit, const std::string &path, const rna::Value &value, float frame)
+{
+  kernel::set_at(edit, path, value, frame);
+}
+
+void set_in(dna::Shot &shot, const std::string &path, const rna::Value &value, float frame)
 {
   const std::string_view before = "objects.";
   const std::string_view after = ".parent";
@@ -19,6 +24,37 @@ void set_in_shot(dna::Shot &shot, const std::string &path, const rna::Value &val
   else {
     kernel::set_at(shot, path, value, frame);
   }
+}
+
+template<typename State> BindingPointer bind_draft(Context &context, Draft<State> &draft)
+{
+  const auto frame = [&context] { return float(context.frame()); };
+  const auto set = [&draft, frame](const std::string &path, const rna::Value &value, Gesture gesture) {
+    draft.change(
+        "Change " + rna::property(rna::ref(draft.state()), path).label,
+        [&](State &state) { set_in(state, path, value, frame()); }, gesture);
+  };
+  const auto get = [&draft, frame](const std::string &path) {
+    return kernel::get(draft.state(), path, frame());
+  };
+  const auto has_key_here = [&draft, frame](const std::string &path) {
+    const rna::Curve *curve = kernel::keys(draft.state(), path);
+    return curve && std::ranges::contains(*curve, frame(), &rna::Key::frame);
+  };
+  const auto toggle_key = [=, &draft](const std::string &path) {
+    const bool removes = has_key_here(path);
+    draft.change(removes ? "Delete Keyframe" : "Insert Keyframe", [&](State &state) {
+      removes ? kernel::remove_key(state, path, frame()) : kernel::set_key(state, path, {frame(), get(path)});
+    });
+  };
+  const auto clear_keys = [=, &draft](const std::string &path) {
+    draft.change("Clear Keyframes", [&](State &state) { kernel::set(state, path, get(path)); });
+  };
+  const auto is_animated = [&draft](const std::string &path) {
+    return kernel::is_animated(draft.state(), path);
+  };
+  return std::make_shared<Binding>([&draft] { return rna::ref(draft.state()); }, set,
+                                   Keying{get, is_animated, has_key_here, toggle_key, clear_keys});
 }
 
 /// Whether a property has any effect, given the others of its struct.
@@ -38,18 +74,17 @@ const rna::Property &Binding::property(const std::string &path) const
 
 rna::Value Binding::get(const std::string &path) const
 {
-  return context ? kernel::get(context->shot(), path, context->frame()) : rna::get(root(), path);
+  return keying ? keying->get(path) : rna::get(root(), path);
 }
 
 BindingPointer bind_shot(Context &context)
 {
-  const auto root = [&context] { return rna::ref(context.shot()); };
-  const auto set = [&context, root](const std::string &path, const rna::Value &value, Gesture gesture) {
-    context.edit(
-        "Change " + rna::property(root(), path).label,
-        [&](dna::Shot &shot) { set_in_shot(shot, path, value, float(context.frame())); }, gesture);
-  };
-  return std::make_shared<Binding>(root, set, &context);
+  return bind_draft(context, context.shot_draft);
+}
+
+BindingPointer bind_edit(Context &context)
+{
+  return bind_draft(context, context.sequence);
 }
 
 BindingPointer bind_struct(rna::Ref settings, std::function<void()> changed)

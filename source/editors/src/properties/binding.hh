@@ -10,12 +10,21 @@ namespace horopter::editors {
 
 class Context;
 
+/// A document's keyframes, by path and at the current frame.
+struct Keying {
+  std::function<rna::Value(const std::string &)> get;
+  std::function<bool(const std::string &)> is_animated;
+  std::function<bool(const std::string &)> has_key_here;
+  std::function<void(const std::string &)> toggle_key;
+  std::function<void(const std::string &)> clear_keys;
+};
+
 /// A described struct that fields show and change by path.
 struct Binding {
   std::function<rna::ConstRef()> root;
   std::function<void(const std::string &, const rna::Value &, Gesture)> set;
-  /// Only where the root is the shot, whose properties have keyframes.
-  Context *context = nullptr;
+  /// Only where the root is a shot or an edit.
+  std::optional<Keying> keying = {};
 
   const rna::Property &property(const std::string &path) const;
   rna::Value get(const std::string &path) const;
@@ -25,6 +34,7 @@ using BindingPointer = std::shared_ptr<const Binding>;
 
 /// Changes are steps of undo.
 BindingPointer bind_shot(Context &context);
+BindingPointer bind_edit(Context &context);
 
 /// For settings outside the shot, which must outlive the fields.
 BindingPointer bind_struct(rna::Ref settings, std::function<void()> changed);

@@ -1,6 +1,5 @@
 #include "properties/form.hh"
 
-#include "kernel/properties.hh"
 #include "widgets/elided_label.hh"
 #include "widgets/theme.hh"
 #include "window/editor.hh"
@@ -19,26 +18,7 @@ namespace {
 
 bool has_keys(const Row &row)
 {
-  return row.binding->context && row.binding->property(row.path).is_animatable();
-}
-
-bool has_key_here(const Context &context, const std::string &path)
-{
-  const rna::Curve *curve = kernel::keys(context.shot(), path);
-  return curve && std::ranges::contains(*curve, float(context.frame()), &rna::Key::frame);
-}
-
-void toggle_key(Context &context, const std::string &path)
-{
-  const auto frame = float(context.frame());
-  if (has_key_here(context, path)) {
-    context.edit("Delete Keyframe", [&](dna::Shot &shot) { kernel::remove_key(shot, path, frame); });
-  }
-  else {
-    context.edit("Insert Keyframe", [&](dna::Shot &shot) {
-      kernel::set_key(shot, path, {frame, kernel::get(shot, path, frame)});
-    });
-  }
+  return row.binding->keying && row.binding->property(row.path).is_animatable();
 }
 
 /// Nothing for what follows from other values.
@@ -61,7 +41,7 @@ QString tooltip(const Row &row)
 {
   const rna::Property &property = row.binding->property(row.path);
   QString tip = "<b>" + qt(property.label).toHtmlEscaped() + "</b><br>" + qt(property.help).toHtmlEscaped();
-  if (row.binding->context) {
+  if (row.binding->keying) {
     tip += "<br><font color='" + color::disabled.name() + "'>" + qt(row.path).toHtmlEscaped() + "</font>";
   }
   return tip;
@@ -210,7 +190,7 @@ Form::Line Form::build_line(const Row &row, QGridLayout &grid)
   }
   grid.addWidget(line.label, at, 0, Qt::AlignTop);
   grid.addWidget(line.field.widget, at, 1);
-  if (row.binding->context) {
+  if (row.binding->keying) {
     grid.setColumnMinimumWidth(2, 20);
   }
   if (has_keys(row)) {
@@ -219,7 +199,7 @@ Form::Line Form::build_line(const Row &row, QGridLayout &grid)
     line.key->setToolTip("Insert or delete a keyframe on this frame");
     line.key->setFixedSize(20, 22);
     line.key->setFocusPolicy(Qt::NoFocus);
-    connect(line.key, &QToolButton::clicked, this, [row] { toggle_key(*row.binding->context, row.path); });
+    connect(line.key, &QToolButton::clicked, this, [row] { row.binding->keying->toggle_key(row.path); });
     grid.addWidget(line.key, at, 2, Qt::AlignTop);
   }
   return line;
@@ -229,9 +209,8 @@ void Form::refresh(const Line &line, bool enabled)
 {
   QColor tint;
   if (line.key) {
-    const Context &context = *line.row.binding->context;
-    const bool is_here = has_key_here(context, line.row.path);
-    const bool is_animated = kernel::is_animated(context.shot(), line.row.path);
+    const bool is_here = line.row.binding->keying->has_key_here(line.row.path);
+    const bool is_animated = line.row.binding->keying->is_animated(line.row.path);
     tint = is_here ? color::keyframe : is_animated ? color::good : QColor();
     const QIcon state = icon(is_here ? "key_here" : is_animated ? "key_animated" : "key_none");
     if (line.key->icon().cacheKey() != state.cacheKey()) {
@@ -248,21 +227,20 @@ void Form::open_menu(const Row &row)
 {
   auto *menu = new QMenu(this);
   menu->setAttribute(Qt::WA_DeleteOnClose);
-  Context *context = row.binding->context;
+  const std::optional<Keying> &keying = row.binding->keying;
   if (has_keys(row)) {
-    add_command(menu, nullptr, {has_key_here(*context, row.path) ? "Delete Keyframe" : "Insert Keyframe"},
-                [=] { toggle_key(*context, row.path); });
-    add_command(menu, nullptr, {"Clear Keyframes"}, [=] {
-      context->edit("Clear Keyframes",
-                    [&](dna::Shot &shot) { kernel::set(shot, row.path, row.binding->get(row.path)); });
-    })->setEnabled(kernel::is_animated(context->shot(), row.path));
+    add_command(menu, nullptr, {keying->has_key_here(row.path) ? "Delete Keyframe" : "Insert Keyframe"},
+                [row] { row.binding->keying->toggle_key(row.path); });
+    add_command(menu, nullptr, {"Clear Keyframes"}, [row] {
+      row.binding->keying->clear_keys(row.path);
+    })->setEnabled(keying->is_animated(row.path));
     menu->addSeparator();
   }
   if (const std::optional<rna::Value> value = default_value(row)) {
     add_command(menu, nullptr, {"Reset to Default"},
                 [row, value] { row.binding->set(row.path, *value, Gesture::Finished); });
   }
-  if (context) {
+  if (keying) {
     add_command(menu, nullptr, {"Copy Path"}, [row] { QApplication::clipboard()->setText(qt(row.path)); });
   }
   if (extend_menu) {

@@ -2,7 +2,7 @@
 
 #include "base/files.hh"
 #include "base/log.hh"
-#include "operators/check.hh"
+#include "operators/edit.hh"
 #include "operators/solve.hh"
 #include "properties/settings_dialog.hh"
 #include "widgets/dialogs.hh"
@@ -83,6 +83,14 @@ void check(QWidget &window, Context &context, const std::string &title, const Ru
 
 void check_shot(QWidget &window, Context &context)
 {
+  if (context.is_sequencing()) {
+    check(window, context, context.sequence.file().empty() ? "Untitled" : context.sequence.file().string(),
+          [edit = context.sequence.state(), media = context.media()](render::Renderer &,
+                                                                     const Progress &progress) {
+            return operators::check_edit(edit, media, {}, progress);
+          });
+    return;
+  }
   check(window, context, context.file().empty() ? "Untitled" : context.file().string(),
         [shot = context.shot()](render::Renderer &renderer, const Progress &progress) {
           return operators::check_shot(shot, {}, renderer, progress);

@@ -13,7 +13,7 @@ namespace horopter::editors {
 namespace {
 
 constexpr double names_width = 210.0;
-constexpr double ruler_height = 22.0;
+constexpr double ruler_height = TimeAxis::ruler_height;
 constexpr double row_height = 19.0;
 constexpr double key_radius = 4.5;
 
@@ -29,21 +29,9 @@ QString row_name(const dna::Shot &shot, const std::string &path)
   return parts.mid(owner, is_numbered ? 2 : 1).join('.') + ": " + qt(kernel::property(shot, path).label);
 }
 
-/// 1, 2 or 5 times a power of ten.
-int round_step(double least)
-{
-  for (int decade = 1;; decade *= 10) {
-    for (const int digit : {1, 2, 5}) {
-      if (digit * decade >= least) {
-        return digit * decade;
-      }
-    }
-  }
-}
-
 } // namespace
 
-DopeSheet::DopeSheet(Context &context) : context_(context)
+DopeSheet::DopeSheet(Context &context) : context_(context), axis_(*this, names_width)
 {
   setMinimumSize(int(names_width) + 60, int(ruler_height + row_height));
 }
@@ -79,9 +67,7 @@ void DopeSheet::refresh()
 
 void DopeSheet::frame_all()
 {
-  const double length = std::max(range_.last - range_.first, 24);
-  first_shown_ = range_.first - 0.04 * length;
-  frames_shown_ = 1.08 * length;
+  axis_.show_range(range_.first, range_.last);
   update();
 }
 
@@ -119,20 +105,9 @@ void DopeSheet::set_interpolation(rna::Interpolation interpolation)
   }
 }
 
-double DopeSheet::pixels_per_frame() const
-{
-  return (width() - names_width) / frames_shown_;
-}
-
-double DopeSheet::frame_at(double x) const
-{
-  return first_shown_ + (x - names_width) / pixels_per_frame();
-}
-
 QPointF DopeSheet::position_of(double frame, int row) const
 {
-  return {names_width + (frame - first_shown_) * pixels_per_frame(),
-          ruler_height + (row + 0.5) * row_height - scroll_};
+  return {axis_.x_of(frame), ruler_height + (row + 0.5) * row_height - scroll_};
 }
 
 std::span<const std::string> DopeSheet::paths_in(int row) const
@@ -165,7 +140,7 @@ DopeSheet::Keys DopeSheet::keys_at(QPointF position) const
 
 void DopeSheet::scroll_by(QPointF pixels)
 {
-  first_shown_ -= pixels.x() / pixels_per_frame();
+  axis_.pan(pixels.x());
   const double hidden = ruler_height + double(paths_.size() + 1) * row_height - height();
   scroll_ = std::clamp(scroll_ - pixels.y(), 0.0, std::max(hidden, 0.0));
   update();
@@ -206,7 +181,7 @@ void DopeSheet::mousePressEvent(QMouseEvent *event)
     }
     selected_.insert_range(keys);
     drag_ = keys.empty() ? Drag::Scrub : Drag::Keyframes;
-    press_frame_ = frame_at(last_position_.x());
+    press_frame_ = axis_.frame_at(last_position_.x());
     moved_by_ = 0.0f;
     keys_at_press_ = selected_;
     animation_at_press_ = context_.shot().animation;
@@ -217,7 +192,7 @@ void DopeSheet::mousePressEvent(QMouseEvent *event)
 
 void DopeSheet::mouseMoveEvent(QMouseEvent *event)
 {
-  const double frame = frame_at(event->position().x());
+  const double frame = axis_.frame_at(event->position().x());
   const auto by = float(std::round(frame - press_frame_));
   if (drag_ == Drag::Pan) {
     scroll_by(event->position() - last_position_);
@@ -245,37 +220,8 @@ void DopeSheet::wheelEvent(QWheelEvent *event)
     scroll_by({0.0, event->angleDelta().y() / 3.0});
     return;
   }
-  const double anchor = frame_at(event->position().x());
-  frames_shown_ = std::clamp(frames_shown_ / scroll.zoom, 4.0, 4.0 * dna::largest_frame);
-  first_shown_ += anchor - frame_at(event->position().x());
+  axis_.zoom(scroll.zoom, event->position().x());
   scroll_by({scroll.slide.x, scroll.slide.y});
-}
-
-void DopeSheet::paint_ruler(QPainter &painter) const
-{
-  painter.fillRect(QRectF(0, 0, width(), ruler_height), color::well);
-  painter.setClipRect(QRectF(names_width, 0, width(), height()));
-  const auto label_at = [&](int frame, double label_width) {
-    return QRectF(position_of(frame, 0).x() - label_width / 2, 2, label_width, ruler_height - 4);
-  };
-  painter.setPen(color::muted);
-  const int step = round_step(56.0 / pixels_per_frame());
-  for (int frame = int(first_shown_ / step) * step; frame < first_shown_ + frames_shown_; frame += step) {
-    const QRectF label = label_at(frame, 60.0);
-    if (std::abs(frame - context_.frame()) * pixels_per_frame() > 24.0) {
-      painter.drawText(label, Qt::AlignCenter, QString::number(frame));
-    }
-    painter.fillRect(QRectF(std::floor(label.center().x()), ruler_height, 1, height()), QColor(0, 0, 0, 45));
-  }
-
-  const QString number = QString::number(context_.frame());
-  const QRectF head = label_at(context_.frame(), fontMetrics().horizontalAdvance(number) + 14.0);
-  painter.fillRect(QRectF(std::round(head.center().x()) - 1, head.bottom(), 2, height()), color::accent);
-  painter.setPen(Qt::NoPen);
-  painter.setBrush(color::accent);
-  painter.drawRoundedRect(head, 4, 4);
-  painter.setPen(Qt::white);
-  painter.drawText(head, Qt::AlignCenter, number);
 }
 
 void DopeSheet::paint_row(QPainter &painter, int row) const
@@ -293,7 +239,7 @@ void DopeSheet::paint_row(QPainter &painter, int row) const
   for (const std::string &path : paths_in(row)) {
     const rna::Curve *curve = context_.shot().animation.find(path);
     for (const rna::Key &key : curve ? std::span(*curve) : std::span<const rna::Key>()) {
-      if (key.frame >= first_shown_ && key.frame <= first_shown_ + frames_shown_) {
+      if (axis_.shows(key.frame)) {
         is_selected_at[qRound(position_of(key.frame, row).x())] |= selected_.contains({path, key.frame});
       }
     }
@@ -315,7 +261,8 @@ void DopeSheet::paintEvent(QPaintEvent * /*event*/)
                           QPointF(position_of(range_.last, 0).x(), height())),
                    color::stripe);
   painter.fillRect(QRectF(0, 0, names_width, height()), color::panel);
-  paint_ruler(painter);
+  axis_.paint_ruler(painter, context_.frame());
+  axis_.paint_playhead(painter, context_.frame());
   const int last_row = std::min(int(paths_.size()), int((scroll_ + height()) / row_height));
   for (int row = int(scroll_ / row_height); row <= last_row; row++) {
     paint_row(painter, row);

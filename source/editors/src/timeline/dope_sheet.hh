@@ -1,12 +1,9 @@
 #pragma once
 
+#include "widgets/time_axis.hh"
 #include "window/context.hh"
 
-#include <QWidget>
-
 #include <set>
-
-class QPainter;
 
 namespace horopter::editors {
 
@@ -36,21 +33,17 @@ private:
   using Keys = std::set<std::pair<std::string, float>>;
   enum class Drag { None, Scrub, Pan, Keyframes };
 
-  double frame_at(double x) const;
-  double pixels_per_frame() const;
   std::span<const std::string> paths_in(int row) const;
   Keys keys_at(QPointF position) const;
   void scroll_by(QPointF pixels);
   void move_keys(float by, Gesture gesture);
-  void paint_ruler(QPainter &painter) const;
   void paint_row(QPainter &painter, int row) const;
 
   Context &context_;
   std::vector<std::string> paths_;
   Keys selected_;
   FrameRange range_{0, 0};
-  double first_shown_ = 0.0;
-  double frames_shown_ = 10.0;
+  TimeAxis axis_;
   double scroll_ = 0.0;
 
   Drag drag_ = Drag::None;

@@ -74,7 +74,9 @@ NumberField *Timeline::add_frame_field(const QString &label, std::function<void(
 void Timeline::jump_to_key(int direction)
 {
   std::optional<int> nearest;
-  for (const auto &[path, curve] : context_.shot().animation.curves()) {
+  const rna::Animation &animation =
+      context_.is_sequencing() ? context_.sequence.state().animation : context_.shot().animation;
+  for (const auto &[path, curve] : animation.curves()) {
     for (const rna::Key &key : *curve) {
       const int distance = (int(std::lround(key.frame)) - context_.frame()) * direction;
       nearest = distance > 0 ? std::min(distance, nearest.value_or(distance)) : nearest;
@@ -89,8 +91,8 @@ void Timeline::refresh()
   frame_->set_value(context_.frame());
   start_->set_value(context_.range().first);
   end_->set_value(context_.range().last);
-  start_->setEnabled(!context_.clip_range());
-  end_->setEnabled(!context_.clip_range());
+  start_->setEnabled(!context_.clip_range() && !context_.is_sequencing());
+  end_->setEnabled(!context_.clip_range() && !context_.is_sequencing());
   sheet_->refresh();
 }
 

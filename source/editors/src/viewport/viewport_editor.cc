@@ -151,7 +151,7 @@ DrawCall ViewportEditor::draw_call(Surface &surface)
   if (!context_.snapshot() || is_new_shot_) {
     return {};
   }
-  if (context_.shot().objects.empty() && context_.jobs.is_running("Opening")) {
+  if (context_.shot().objects.empty() && context_.jobs.is_running("Opening the shot")) {
     // A picture of nothing would only hold up the first real one.
     QTimer::singleShot(std::chrono::milliseconds(500), this, [this] { redraw(); });
     return {};

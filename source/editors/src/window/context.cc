@@ -1,5 +1,7 @@
 #include "window/context.hh"
 
+#include "operators/edit.hh"
+
 namespace horopter::editors {
 
 namespace {
@@ -17,7 +19,7 @@ std::vector<std::string> new_roots(const dna::Shot &before, const dna::Shot &aft
 
 } // namespace
 
-Context::Context()
+Context::Context() : media_(operators::make_media())
 {
   ticker_.setTimerType(Qt::PreciseTimer);
   connect(&ticker_, &QTimer::timeout, this, [this] { tick(); });
@@ -34,13 +36,12 @@ void Context::notify(unsigned changes)
     run_on_ui_thread(this, [this] { deliver(); });
   }
   pending_ |= changes;
-  edits_ += (changes & changed::shot) != 0 ? 1 : 0;
 }
 
 void Context::deliver()
 {
   const unsigned changes = std::exchange(pending_, 0U);
-  if ((changes & (changed::shot | changed::frame)) != 0) {
+  if ((changes & changed::shot) != 0 || ((changes & changed::frame) != 0 && !is_sequencing_)) {
     evaluate();
   }
   std::erase_if(observers_, [](const Observer &observer) { return observer.owner.isNull(); });
@@ -54,12 +55,12 @@ void Context::deliver()
 void Context::evaluate()
 {
   evaluating_.post(this,
-                   [this, shot = shot(), frame = frame_, edits = edits_,
-                    loads = loads_](const Progress &) -> Worker::Finish {
+                   [this, shot = shot(), frame = is_sequencing_ ? other_frame_ : frame_,
+                    edits = shot_draft.changes(), loads = loads()](const Progress &) -> Worker::Finish {
                      return
                          [this, edits, loads,
                           snapshot = evaluator_.evaluate(shot, frame, kernel::Evaluator::Shutter::Instant)] {
-                           if (loads == loads_) {
+                           if (loads == shot_draft.loads()) {
                              snapshot_ = snapshot;
                              snapshot_edits_ = edits;
                              notify(changed::snapshot);
@@ -68,55 +69,13 @@ void Context::evaluate()
                    });
 }
 
-void Context::edit(const std::string &label, const std::function<void(dna::Shot &)> &change, Gesture gesture)
+void Context::edit_slowly(const std::string &label, const Draft<dna::Shot>::SlowChange &change)
 {
-  if (std::exchange(gesture_label_, label) != label) {
-    gesture_++;
-  }
-  if (gesture == Gesture::Abandoned) {
-    document_.cancel(gesture_);
-  }
-  else {
-    attempt([&] { document_.edit(label, change, gesture_); });
-  }
-  if (gesture != Gesture::Moving) {
-    gesture_++;
-  }
-  after_shot_change();
-}
-
-void Context::edit_slowly(const std::string &label,
-                          const std::function<void(dna::Shot &, const Progress &)> &change)
-{
-  jobs.start(label, [=, this, before = shot(), edits = edits_, loads = loads_](const Progress &progress) {
-    dna::Shot after = before;
-    change(after, progress);
-    return [=, this] {
-      if (edits == edits_) {
-        edit(label, [&](dna::Shot &shot) { shot = after; });
-        if (std::vector<std::string> added = new_roots(before, after); !added.empty()) {
-          select(std::move(added));
-        }
-      }
-      else if (loads == loads_) {
-        edit_slowly(label, change);
-      }
-    };
+  shot_draft.change_slowly(jobs, label, change, [this](const dna::Shot &before) {
+    if (std::vector<std::string> added = new_roots(before, shot()); !added.empty()) {
+      select(std::move(added));
+    }
   });
-}
-
-void Context::undo()
-{
-  gesture_++;
-  document_.undo();
-  after_shot_change();
-}
-
-void Context::redo()
-{
-  gesture_++;
-  document_.redo();
-  after_shot_change();
 }
 
 void Context::after_shot_change()
@@ -128,24 +87,19 @@ void Context::after_shot_change()
 
 void Context::replace(dna::Shot shot, Path file, bool is_modified)
 {
-  loads_++;
   snapshot_.reset();
   set_playing(false);
   for (auto &[name, view] : views_) {
     const dna::View3D *saved = shot.viewports.find(name);
     view.current = saved ? *saved : view.initial;
   }
-  frame_ = frame_before_clip_ =
+  (is_sequencing_ ? other_frame_ : frame_) = frame_before_clip_ =
       std::max(shot.scene.frame_start, std::min(shot.scene.frame_current, shot.scene.frame_end));
   selection_.clear();
   if (shot.camera()) {
     selection_ = {shot.scene.camera};
   }
-  document_ = kernel::Document(std::move(shot));
-  if (is_modified) {
-    document_.mark_saved(std::numeric_limits<uint64_t>::max());
-  }
-  file_ = std::move(file);
+  shot_draft.replace(std::move(shot), std::move(file), is_modified);
   render_layers = render_result = viewer = std::nullopt;
   notify(changed::shot | changed::file | changed::frame | changed::selection | changed::render_result |
          changed::viewer);
@@ -154,19 +108,30 @@ void Context::replace(dna::Shot shot, Path file, bool is_modified)
 dna::Shot Context::shot_to_save() const
 {
   dna::Shot saved = shot();
-  saved.scene.frame_current = clip_range_ ? frame_before_clip_ : frame_;
+  saved.scene.frame_current = shot_frame();
   for (const auto &[name, view] : views_) {
     saved.viewports.put(name, view.current);
   }
   return saved;
 }
 
-void Context::mark_saved(Path file, uint64_t revision)
+void Context::replace_sequence(dna::Edit edit, std::shared_ptr<render::Media> media, Path file,
+                               bool is_modified)
 {
-  gesture_++;
-  file_ = std::move(file);
-  document_.mark_saved(revision);
-  notify(changed::shot);
+  set_playing(false);
+  media_ = std::move(media);
+  (is_sequencing_ ? frame_ : other_frame_) = 1;
+  sequence.replace(std::move(edit), std::move(file), is_modified);
+  notify(changed::sequence_file | changed::frame);
+}
+
+void Context::set_sequencing(bool is_sequencing)
+{
+  if (std::exchange(is_sequencing_, is_sequencing) != is_sequencing) {
+    set_playing(false);
+    set_frame(std::exchange(other_frame_, frame_));
+    notify(changed::sequencing);
+  }
 }
 
 dna::View3D &Context::add_view(const std::string &name, const dna::View3D &initial)
@@ -189,6 +154,9 @@ void Context::set_frame(int frame)
 
 FrameRange Context::range() const
 {
+  if (is_sequencing_) {
+    return {1, std::max(kernel::last_frame(sequence.state()), 1), sequence.state().scene.fps};
+  }
   const dna::Scene &scene = shot().scene;
   return clip_range_.value_or(
       FrameRange{scene.frame_start, std::max(scene.frame_start, scene.frame_end), scene.fps});
@@ -199,9 +167,11 @@ void Context::set_clip_range(std::optional<FrameRange> range)
   if (range == clip_range_) {
     return;
   }
-  frame_before_clip_ = clip_range_ ? frame_before_clip_ : frame_;
+  int &frame = is_sequencing_ ? other_frame_ : frame_;
+  frame_before_clip_ = shot_frame();
   clip_range_ = range;
-  set_frame(range ? std::clamp(frame_, range->first, range->last) : frame_before_clip_);
+  frame = range ? std::clamp(frame, range->first, range->last) : frame_before_clip_;
+  set_frame(frame_);
 }
 
 void Context::set_playing(bool playing)

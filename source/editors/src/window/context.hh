@@ -1,10 +1,9 @@
 #pragma once
 
+#include "dna/edit.hh"
 #include "gl/drawing_thread.hh"
-#include "kernel/document.hh"
 #include "kernel/snapshot.hh"
-#include "widgets/gesture.hh"
-#include "window/jobs.hh"
+#include "window/draft.hh"
 
 #include <QElapsedTimer>
 #include <QTimer>
@@ -26,6 +25,14 @@ enum : unsigned {
   viewer_demand = 1U << 8U,
   jobs = 1U << 9U,
   depth = 1U << 10U,
+  /// The open edit, and its being replaced by another.
+  sequence = 1U << 11U,
+  sequence_file = 1U << 12U,
+  sequencing = 1U << 13U,
+  /// The files of its strips may have changed.
+  footage = 1U << 14U,
+  strip_selection = 1U << 15U,
+  script = 1U << 16U,
 };
 } // namespace changed
 
@@ -46,33 +53,37 @@ public:
   void observe(QObject *owner, unsigned changes, std::function<void()> react);
   void notify(unsigned changes);
 
-  const dna::Shot &shot() const { return document_.state(); }
-  const kernel::Document &document() const { return document_; }
-  /// Empty until the shot has been saved.
-  const Path &file() const { return file_; }
-  /// Counts the shots that have been open, so that a job can tell that its own has gone.
-  uint64_t loads() const { return loads_; }
-  /// One step of undo. If `change` throws, that is reported and nothing changes.
+  const dna::Shot &shot() const { return shot_draft.state(); }
+  const kernel::Document &document() const { return shot_draft.history(); }
+  const Path &file() const { return shot_draft.file(); }
+  uint64_t loads() const { return shot_draft.loads(); }
   void edit(const std::string &label, const std::function<void(dna::Shot &)> &change,
-            Gesture gesture = Gesture::Finished);
-  /// The same for a slow change, as a job. If the user edits meanwhile, it starts again on the newer shot.
-  void edit_slowly(const std::string &label,
-                   const std::function<void(dna::Shot &, const Progress &)> &change);
-  /// Makes the next edit a new step, as a Finished one does.
-  void end_gesture() { gesture_++; }
-  void undo();
-  void redo();
+            Gesture gesture = Gesture::Finished)
+  {
+    shot_draft.change(label, change, gesture);
+  }
+  /// Selects the objects that it adds.
+  void edit_slowly(const std::string &label, const Draft<dna::Shot>::SlowChange &change);
+  void end_gesture() { shot_draft.end_gesture(); }
   void replace(dna::Shot shot, Path file, bool is_modified = false);
   /// With the viewports as they now are, which are saved but are no part of undo.
   dna::Shot shot_to_save() const;
-  void mark_saved(Path file, uint64_t revision);
   /// The reference lasts as long as the context. A shot that has no view of this name gets `initial`.
   dna::View3D &add_view(const std::string &name, const dna::View3D &initial);
+
+  /// The files of the open edit's strips.
+  const std::shared_ptr<render::Media> &media() const { return media_; }
+  void replace_sequence(dna::Edit edit, std::shared_ptr<render::Media> media, Path file,
+                        bool is_modified = false);
+  /// While the sequencer shows, the current frame, playback, undo and saving are the edit's.
+  bool is_sequencing() const { return is_sequencing_; }
+  void set_sequencing(bool is_sequencing);
+  AnyDraft &active_draft() { return is_sequencing_ ? static_cast<AnyDraft &>(sequence) : shot_draft; }
 
   /// Made on another thread, so it may be a moment behind the shot. Nothing until the first is ready.
   const std::optional<kernel::Snapshot> &snapshot() const { return snapshot_; }
   /// Whether the snapshot has all edits so far.
-  bool is_snapshot_current() const { return snapshot_ && snapshot_edits_ == edits_; }
+  bool is_snapshot_current() const { return snapshot_ && snapshot_edits_ == shot_draft.changes(); }
 
   /// Names of objects. The last is the active one.
   const std::vector<std::string> &selection() const { return selection_; }
@@ -81,12 +92,17 @@ public:
 
   int frame() const { return frame_; }
   void set_frame(int frame);
-  /// What plays: the scene's frames, or those of a clip while the image editor shows one.
+  /// The shot's own, whatever has the timeline.
+  int shot_frame() const { return clip_range_ ? frame_before_clip_ : is_sequencing_ ? other_frame_ : frame_; }
+  /// What plays: the edit, or the scene's frames, or those of a clip while the image editor shows one.
   FrameRange range() const;
   const std::optional<FrameRange> &clip_range() const { return clip_range_; }
   void set_clip_range(std::optional<FrameRange> range);
   bool is_playing() const { return ticker_.isActive(); }
   void set_playing(bool playing);
+
+  Draft<dna::Shot> shot_draft{[this] { after_shot_change(); }};
+  Draft<dna::Edit> sequence{[this] { notify(changed::sequence); }};
 
   /// The last render, before compositing, and after it if the shot has a graph.
   std::optional<image::Image> render_layers;
@@ -114,18 +130,17 @@ private:
   void after_shot_change();
   void tick();
 
-  kernel::Document document_;
-  Path file_;
-  uint64_t gesture_ = 1;
-  std::string gesture_label_;
   std::map<std::string, View> views_;
   std::vector<std::string> selection_;
   std::optional<kernel::Snapshot> snapshot_;
-  uint64_t loads_ = 0;
-  uint64_t edits_ = 0;
   uint64_t snapshot_edits_ = 0;
 
+  std::shared_ptr<render::Media> media_;
+  bool is_sequencing_ = false;
+
   int frame_ = 1;
+  /// The edit's while it is hidden, and the one that it took the place of while it shows.
+  int other_frame_ = 1;
   std::optional<FrameRange> clip_range_;
   /// The shot's own frame, while a clip has the timeline.
   int frame_before_clip_ = 1;

@@ -7,11 +7,15 @@
 #include "outliner/outliner.hh"
 #include "properties/properties_editor.hh"
 #include "properties/settings_dialog.hh"
+#include "sequencer/edit_preview.hh"
+#include "sequencer/sequencer.hh"
+#include "sequencer/strip_properties.hh"
 #include "timeline/timeline.hh"
 #include "viewport/viewport_editor.hh"
 #include "widgets/dialogs.hh"
 #include "widgets/search_popup.hh"
 #include "widgets/theme.hh"
+#include "window/file_types.hh"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -60,15 +64,23 @@ MainWindow::MainWindow(Context &context)
       status_(*this, context),
       workspaces_(*this),
       files_(*this, context),
+      edit_files_(*this, context),
+      sequence_(*this, context),
       operations_(*this, context),
       scene_depth_(context),
       output_window_(new OutputWindow(this, context))
 {
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
-  files_.open_anything = [this](const std::vector<Path> &files) { open(files); };
+  sequence_.open_shot = [this](const Path &shot) {
+    std::error_code ignored;
+    std::filesystem::equivalent(shot, context_.file(), ignored) ? workspaces_.reveal(Dock::Viewport)
+                                                                : files_.open({shot});
+  };
+  sequence_.run_command = [this](const QString &text) { operations_.command(text)->trigger(); };
   operations_.shelf = {[this] { return std::pair(image_editor_->files(), image_editor_->reading()); },
-                       [this] { return image_editor_->picture(); }, files_.open_anything};
+                       [this] { return image_editor_->picture(); },
+                       [this](const std::vector<Path> &files) { open(files); }};
   operations_.show_render_result = [this] {
     // Beside the graph, the Viewer will show the render.
     if (!node_editor_->is_shown() || !context_.viewer_needs_both_eyes ||
@@ -94,10 +106,7 @@ MainWindow::MainWindow(Context &context)
     return *menu;
   };
 
-  QMenu &file_menu = add_menu("File");
-  files_.fill_menu(file_menu);
-  file_menu.addSeparator();
-  add_command(this, &file_menu, {"Quit", "Ctrl+Q"}, [this] { close(); });
+  add_file_menu(add_menu("File"));
   add_edit_menu(add_menu("Edit"));
   operations_.fill_render_menu(add_menu("Render"));
   operations_.fill_tools_menu(add_menu("Tools"));
@@ -105,12 +114,17 @@ MainWindow::MainWindow(Context &context)
   add_window_menu(add_menu("Window"));
   add_help_menu(add_menu("Help"));
 
-  context.observe(this, changed::shot, [this] { show_title(); });
+  context.observe(this, changed::shot | changed::sequence | changed::sequencing,
+                  [this] { setWindowTitle(active_files().title() + " - Horopter"); });
+  context.observe(this, changed::sequence_file, [this] { workspaces_.reveal(Dock::Sequencer); });
   context.observe(this, changed::file, [this] {
     const dna::Shot &shot = context_.shot();
     const bool has_only_a_camera = shot.objects.size() <= 1;
     if (has_only_a_camera && !shot.compositor.nodes.empty()) {
       workspaces_.reveal(Dock::Nodes);
+    }
+    else if (context_.is_sequencing()) {
+      workspaces_.reveal(Dock::Viewport);
     }
   });
 }
@@ -146,6 +160,11 @@ void MainWindow::add_editors()
   auto *properties = new PropertiesEditor(context_, operations_);
   workspaces_.add(properties, "Properties", "properties");
   workspaces_.add(timeline, "Timeline", "timeline");
+  edit_preview_ = new EditPreview(context_, sequence_);
+  sequencer_ = new Sequencer(context_, sequence_);
+  workspaces_.add(edit_preview_, "Edit Preview", "movie");
+  workspaces_.add(sequencer_, "Sequencer", "sequencer");
+  workspaces_.add(new StripProperties(context_, sequence_), "Strip Properties", "properties");
   // Playback keys work while the timeline is closed, too.
   for (QAction *action : timeline->actions()) {
     if (action->shortcutContext() == Qt::ApplicationShortcut) {
@@ -153,7 +172,7 @@ void MainWindow::add_editors()
     }
   }
   workspaces_.entered = [this, properties](Workspaces::Name name) {
-    constexpr std::array tabs{"Camera", "Depth", "Render", "Render"};
+    constexpr std::array tabs{"Camera", "Depth", "Render", "Render", "Depth"};
     properties->findChild<QAction *>(tabs.at(name) + QString(" Properties"))->trigger();
     if (name == Workspaces::Compositing ||
         (name == Workspaces::Rendering && image_editor_->files().empty())) {
@@ -163,17 +182,56 @@ void MainWindow::add_editors()
   };
 }
 
+DocumentFiles &MainWindow::active_files()
+{
+  return context_.is_sequencing() ? static_cast<DocumentFiles &>(edit_files_) : files_;
+}
+
+void MainWindow::add_file_menu(QMenu &menu)
+{
+  const auto choose = [this](const QString &title, const QString &filters) {
+    choose_files(this, {Pick::Files, title, filters},
+                 [this](const std::vector<Path> &files) { open(files); });
+  };
+  add_command(this, &menu, {"New", "Ctrl+N", "new"},
+              [this] { context_.is_sequencing() ? edit_files_.start_new() : files_.start_new(); });
+  add_command(this, &menu, {"Open…", "Ctrl+O", "open"}, [choose] {
+    choose("Open",
+           "Shots, edits and scenes (*.hshot *.hedit *.edl " + scene_patterns() + ");;" + picture_filters());
+  });
+  QMenu *recent = menu.addMenu("Open Recent");
+  connect(&menu, &QMenu::aboutToShow, this, [this, recent] {
+    recent->clear();
+    for (const QString &file : QSettings().value("recent").toStringList()) {
+      add_command(recent, nullptr, {QString(file).replace("&", "&&")},
+                  [this, file] { open({to_path(file)}); });
+    }
+    recent->setEnabled(!recent->isEmpty());
+  });
+  menu.addSeparator();
+  add_command(this, &menu, {"Save", "Ctrl+S", "save"}, [this] { active_files().save(false); });
+  add_command(this, &menu, {"Save As…", "Ctrl+Shift+S"}, [this] { active_files().save(true); });
+  menu.addSeparator();
+  files_.fill_menu(menu);
+  add_command(this, &menu,
+              {"Import EDL…", "", "sequencer", "Make an edit from a CMX 3600 edit decision list"},
+              [choose] { choose("Import EDL", "Edit decision lists (*.edl *.EDL)"); });
+  menu.addSeparator();
+  add_command(this, &menu, {"Quit", "Ctrl+Q"}, [this] { close(); });
+}
+
 void MainWindow::add_edit_menu(QMenu &menu)
 {
-  QAction *undo = add_command(this, &menu, {"Undo", "Ctrl+Z", "undo"}, [this] { context_.undo(); });
-  QAction *redo =
-      add_command(this, &menu, {"Redo", "Ctrl+Shift+Z; Ctrl+Y", "redo"}, [this] { context_.redo(); });
-  context_.observe(this, changed::shot, [this, undo, redo] {
-    const kernel::Document &document = context_.document();
-    undo->setText("Undo " + qt(document.undo_label()));
-    undo->setEnabled(document.can_undo());
-    redo->setText("Redo " + qt(document.redo_label()));
-    redo->setEnabled(document.can_redo());
+  QAction *undo =
+      add_command(this, &menu, {"Undo", "Ctrl+Z", "undo"}, [this] { context_.active_draft().undo(); });
+  QAction *redo = add_command(this, &menu, {"Redo", "Ctrl+Shift+Z; Ctrl+Y", "redo"},
+                              [this] { context_.active_draft().redo(); });
+  context_.observe(this, changed::shot | changed::sequence | changed::sequencing, [this, undo, redo] {
+    const AnyDraft &draft = context_.active_draft();
+    undo->setText("Undo " + qt(draft.undo_label().value_or("")));
+    undo->setEnabled(draft.undo_label().has_value());
+    redo->setText("Redo " + qt(draft.redo_label().value_or("")));
+    redo->setEnabled(draft.redo_label().has_value());
   });
   menu.addSeparator();
   add_command(this, &menu, {"Search Commands…", "F3", "search"}, [this] { search_commands(); });
@@ -186,9 +244,12 @@ void MainWindow::add_window_menu(QMenu &menu)
       [this] {
         OutputSetup setup;
         recall_settings(rna::ref(setup));
+        if (context_.is_sequencing() != (setup.shows == OutputSetup::Shows::Edit)) {
+          setup.shows = context_.is_sequencing() ? OutputSetup::Shows::Edit : OutputSetup::Shows::Viewport;
+        }
         open_settings_dialog(this, rna::Box(rna::ref(setup)), "Open", [this](const rna::Box &settings) {
           const auto &chosen = settings.as<OutputSetup>();
-          StereoEditor *editors[] = {viewport_, image_editor_};
+          StereoEditor *editors[] = {viewport_, image_editor_, edit_preview_};
           output_window_->open(*editors[int(chosen.shows)], chosen);
           remember_settings(settings.ref());
         });
@@ -238,25 +299,22 @@ void MainWindow::search_commands()
   open_search(this, entries);
 }
 
-void MainWindow::show_title()
-{
-  const dna::Shot &shot = context_.shot();
-  const Path name = !context_.file().empty() ? context_.file().filename()
-                    : shot.sources.empty()   ? "Untitled"
-                                             : shot.sources[0].path.stem();
-  setWindowTitle((context_.document().is_modified() ? "* " : "") + to_qt(name) + " - Horopter");
-}
-
 void MainWindow::start(const std::vector<Path> &files)
 {
   if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
     resize(QSize(1600, 950).boundedTo(screen()->availableSize()));
   }
-  context_.replace(std::ranges::all_of(files, image::is_picture) ? starting_shot() : dna::Shot(), {});
+  context_.replace(
+      std::ranges::all_of(
+          files, [](const Path &file) { return image::is_picture(file) || operators::is_edit_input(file); })
+          ? starting_shot()
+          : dna::Shot(),
+      {});
   show();
   workspaces_.load();
   attempt([&] { open(files); });
   attempt([&] { files_.offer_recovery(); });
+  attempt([&] { edit_files_.offer_recovery(); });
 }
 
 void MainWindow::open(const std::vector<Path> &files)
@@ -264,7 +322,8 @@ void MainWindow::open(const std::vector<Path> &files)
   std::vector<Path> pictures;
   std::vector<Path> others;
   for (const Path &file : files) {
-    (image::is_picture(file) ? pictures : others).push_back(file);
+    operators::is_edit_input(file) ? edit_files_.open(file)
+                                   : (image::is_picture(file) ? pictures : others).push_back(file);
   }
   if (!others.empty()) {
     files_.open(others);
@@ -272,7 +331,7 @@ void MainWindow::open(const std::vector<Path> &files)
   if (!pictures.empty()) {
     workspaces_.reveal(Dock::Image);
     image_editor_->open(pictures);
-    files_.note_recent(pictures.front());
+    DocumentFiles::note_recent(pictures.front());
   }
 }
 
@@ -289,6 +348,10 @@ void MainWindow::dropEvent(QDropEvent *event)
   event->setDropAction(Qt::CopyAction);
   event->accept();
   run_on_ui_thread(this, [this, files = local_files(*event->mimeData())] {
+    if (context_.is_sequencing() && std::ranges::none_of(files, operators::is_edit_input)) {
+      sequence_.add_strips(files);
+      return;
+    }
     std::ranges::all_of(files, io::is_scene) ? files_.import(files) : open(files);
   });
 }
@@ -301,7 +364,9 @@ void MainWindow::closeEvent(QCloseEvent *event)
       may_close_ = true;
       run_on_ui_thread(this, [this] { close(); });
     };
-    const auto save_and_quit = [this, quit] { files_.after_saving(quit); };
+    const auto save_and_quit = [this, quit] {
+      files_.after_saving([this, quit] { edit_files_.after_saving(quit); });
+    };
     if (const Jobs::Job *job = context_.jobs.newest()) {
       ask(this, "Quit now?", qt(job->title) + " has not finished.",
           {{"Stop and Quit", save_and_quit}, {"Cancel"}});

@@ -1,6 +1,7 @@
 #include "window/operations.hh"
 
 #include "base/log.hh"
+#include "operators/edit.hh"
 #include "operators/info.hh"
 #include "operators/preview.hh"
 #include "operators/render.hh"
@@ -45,27 +46,38 @@ void Operations::fill_render_menu(QMenu &menu)
 {
   add_command(&window_, &menu, {"Render Image", "F12", "render"}, [this] { render_image(); });
   add_command(&window_, &menu, {"Render Animation…", "Ctrl+F12", "movie"}, [this] {
-    const auto render = [renderer = renderer_, show = shower(&Context::render_result)](
-                            const dna::Shot &shot, const render::Request &request, const Progress &progress) {
+    if (context_.is_sequencing()) {
+      write_frames("Rendering the edit", context_.sequence.state().render.output,
+                   std::bind_front(operators::render_edit, context_.sequence.state(), context_.media()));
+      return;
+    }
+    const auto render = [shot = context_.shot(), renderer = renderer_,
+                         show = shower(&Context::render_result)](const render::Request &request,
+                                                                 const Progress &progress) {
       return operators::render_shot(shot, request, *renderer, progress, show);
     };
     write_frames(rendering, context_.shot().render.output, render);
   });
   menu.addSeparator();
-  add_command(&window_, &menu,
-              {"Write Preview…", "", "viewport", "The viewport's pictures, as stills or a movie"}, [this] {
-                write_frames(
-                    "Previewing", {},
-                    [](const dna::Shot &shot, const render::Request &request, const Progress &progress) {
-                      render::Renderer renderer;
-                      return operators::preview_shot(shot, request, renderer, progress);
-                    });
-              });
+  add_command(
+      &window_, &menu, {"Write Preview…", "", "viewport", "The viewport's pictures, as stills or a movie"},
+      [this] {
+        if (context_.is_sequencing()) {
+          write_frames("Previewing", {},
+                       std::bind_front(operators::preview_edit, context_.sequence.state(), context_.media()));
+          return;
+        }
+        write_frames("Previewing", {},
+                     [shot = context_.shot()](const render::Request &request, const Progress &progress) {
+                       render::Renderer renderer;
+                       return operators::preview_shot(shot, request, renderer, progress);
+                     });
+      });
   add_command(
       &window_, &menu,
       {"Composite Plates…", "", "nodes", "Run the graph on its plates, with nothing rendered"}, [this] {
         write_frames("Compositing", context_.shot().render.output,
-                     [](const dna::Shot &shot, const render::Request &request, const Progress &progress) {
+                     [shot = context_.shot()](const render::Request &request, const Progress &progress) {
                        return operators::composite_shot(shot, request, false, progress);
                      });
       });
@@ -97,7 +109,7 @@ void Operations::render_image()
   context_.set_clip_range(std::nullopt);
   dna::Shot shot = context_.shot();
   shot.render.passes = true;
-  const auto render = [shot, frame = context_.frame(), renderer = renderer_,
+  const auto render = [shot, frame = context_.shot_frame(), renderer = renderer_,
                        show = shower(&Context::render_result)](const Progress &progress) {
     QElapsedTimer time;
     time.start();
@@ -122,14 +134,13 @@ void Operations::write_frames(const std::string &title, const Path &output, cons
   const FramesToWrite suggested{output};
   open_settings_dialog(&window_, rna::Box(rna::ref(suggested)), "Start", [=, this](const rna::Box &settings) {
     const auto &chosen = settings.as<FramesToWrite>();
-    if (chosen.output.empty() && !render::has_graph(context_.shot())) {
+    if (chosen.output.empty() && (context_.is_sequencing() || !render::has_graph(context_.shot()))) {
       throw Error("Choose where the files go");
     }
     // The shot's own output brings the right eye's with it.
-    const render::Request request{chosen.output == context_.shot().render.output ? Path() : chosen.output,
-                                  frames_of(chosen.frames)};
-    start_job(title, [write, request, shot = context_.shot()](const Progress &progress) {
-      report_files(write(shot, request, progress));
+    const render::Request request{chosen.output == output ? Path() : chosen.output, frames_of(chosen.frames)};
+    start_job(title, [write, request](const Progress &progress) {
+      report_files(write(request, progress));
       return Worker::Finish();
     });
   });

@@ -24,8 +24,7 @@ public:
   PictureShelf shelf;
 
 private:
-  using WriteFrames =
-      std::function<std::vector<Path>(const dna::Shot &, const render::Request &, const Progress &)>;
+  using WriteFrames = std::function<std::vector<Path>(const render::Request &, const Progress &)>;
 
   void render_image();
   /// Asks for an output and frames first.

@@ -1,7 +1,6 @@
 #include "window/recovery.hh"
 
 #include "base/files.hh"
-#include "io/shot_file.hh"
 #include "widgets/dialogs.hh"
 
 #include <QDir>
@@ -18,30 +17,32 @@ QDir folder()
   return QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/recovery";
 }
 
-Path origin_file(Path shot)
+Path origin_file(Path file)
 {
-  return shot.replace_extension(".origin");
+  return file.replace_extension(".origin");
 }
 
 /// Null if a running program holds it.
-std::unique_ptr<QLockFile> lock_for(Path shot)
+std::unique_ptr<QLockFile> lock_for(Path file)
 {
-  auto lock = std::make_unique<QLockFile>(to_qt(shot.replace_extension(".lock")));
+  auto lock = std::make_unique<QLockFile>(to_qt(file.replace_extension(".lock")));
   lock->setStaleLockTime(0);
   return lock->tryLock() ? std::move(lock) : nullptr;
 }
 
 } // namespace
 
-Recovery::Recovery(Context &context) : context_(context), writer_(std::in_place)
+Recovery::Recovery(Context &context, const AnyDraft &draft, unsigned changes, QString extension,
+                   std::function<Writer()> writer)
+    : draft_(draft), extension_(std::move(extension)), make_writer_(std::move(writer)), writer_(std::in_place)
 {
   folder().mkpath(".");
-  claim(to_path(folder().filePath(QUuid::createUuid().toString(QUuid::Id128) + ".hshot")));
+  claim(to_path(folder().filePath(QUuid::createUuid().toString(QUuid::Id128) + extension_)));
   delay_.setSingleShot(true);
   delay_.setInterval(std::chrono::seconds(2));
   connect(&delay_, &QTimer::timeout, this, [this] { write(); });
-  context.observe(this, changed::shot, [this] {
-    if (!context_.document().is_modified()) {
+  context.observe(this, changes, [this] {
+    if (!draft_.is_modified()) {
       write();
     }
     else if (!delay_.isActive()) {
@@ -53,22 +54,22 @@ Recovery::Recovery(Context &context) : context_(context), writer_(std::in_place)
 Recovery::~Recovery()
 {
   writer_.reset();
-  remove(shot_);
+  remove(copy_);
 }
 
-void Recovery::claim(const Path &shot)
+void Recovery::claim(const Path &file)
 {
-  shot_ = shot;
-  lock_ = lock_for(shot);
+  copy_ = file;
+  lock_ = lock_for(file);
 }
 
 void Recovery::write()
 {
-  writer_->post(this, [copy = shot_, shot = context_.shot_to_save(), origin = context_.file(),
-                       is_needed = context_.document().is_modified()](const Progress &) {
+  writer_->post(this, [copy = copy_, save = make_writer_(), origin = draft_.file(),
+                       is_needed = draft_.is_modified()](const Progress &) {
     if (is_needed) {
       write_file(origin_file(copy), origin.native());
-      io::write_shot(shot, copy);
+      save(copy);
     }
     else {
       remove(copy);
@@ -79,11 +80,11 @@ void Recovery::write()
 
 std::optional<Recovery::Copy> Recovery::find_orphan() const
 {
-  for (const QFileInfo &file : folder().entryInfoList({"*.hshot"}, QDir::Files, QDir::Time)) {
-    const Path shot = to_path(file.filePath());
-    if (shot != shot_ && lock_for(shot)) {
-      return Copy{shot, std::filesystem::exists(origin_file(shot)) ? read_file(origin_file(shot)) : "",
-                  file.lastModified().toString("d MMMM, hh:mm")};
+  for (const QFileInfo &info : folder().entryInfoList({"*" + extension_}, QDir::Files, QDir::Time)) {
+    const Path file = to_path(info.filePath());
+    if (file != copy_ && lock_for(file)) {
+      return Copy{file, std::filesystem::exists(origin_file(file)) ? read_file(origin_file(file)) : "",
+                  info.lastModified().toString("d MMMM, hh:mm")};
     }
   }
   return std::nullopt;
@@ -92,14 +93,14 @@ std::optional<Recovery::Copy> Recovery::find_orphan() const
 void Recovery::adopt(const Copy &orphan)
 {
   writer_.emplace();
-  remove(shot_);
-  claim(orphan.shot);
+  remove(copy_);
+  claim(orphan.file);
 }
 
-void Recovery::remove(const Path &shot)
+void Recovery::remove(const Path &file)
 {
-  QFile::remove(to_qt(shot));
-  QFile::remove(to_qt(origin_file(shot)));
+  QFile::remove(to_qt(file));
+  QFile::remove(to_qt(origin_file(file)));
 }
 
 } // namespace horopter::editors

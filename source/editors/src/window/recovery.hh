@@ -11,13 +11,17 @@ namespace horopter::editors {
 class Recovery : public QObject {
 public:
   struct Copy {
-    Path shot;
+    Path file;
     /// Where the user last saved it, if ever.
     Path origin;
     QString time;
   };
 
-  explicit Recovery(Context &context);
+  using Writer = std::function<void(const Path &)>;
+
+  /// `changes` are those that the context announces for the draft. `writer` takes the document as it then is.
+  Recovery(Context &context, const AnyDraft &draft, unsigned changes, QString extension,
+           std::function<Writer()> writer);
   /// Removes this program's copy.
   ~Recovery() override;
 
@@ -25,14 +29,16 @@ public:
   std::optional<Copy> find_orphan() const;
   /// Takes it as this program's own, so that it stays until the work is saved or discarded.
   void adopt(const Copy &orphan);
-  static void remove(const Path &shot);
+  static void remove(const Path &file);
 
 private:
-  void claim(const Path &shot);
+  void claim(const Path &file);
   void write();
 
-  Context &context_;
-  Path shot_;
+  const AnyDraft &draft_;
+  QString extension_;
+  std::function<Writer()> make_writer_;
+  Path copy_;
   std::unique_ptr<QLockFile> lock_;
   QTimer delay_;
   std::optional<Worker> writer_;

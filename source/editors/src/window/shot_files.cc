@@ -9,17 +9,11 @@
 #include "widgets/dialogs.hh"
 #include "widgets/theme.hh"
 #include "window/editor.hh"
-#include "window/file_types.hh"
 
 #include <QMenu>
-#include <QSettings>
 #include <QTimer>
 
 namespace horopter::editors {
-
-namespace {
-
-constexpr int most_recent_files = 12;
 
 QString scene_patterns()
 {
@@ -29,8 +23,6 @@ QString scene_patterns()
   }
   return patterns.join(' ');
 }
-
-} // namespace
 
 dna::Shot starting_shot()
 {
@@ -57,7 +49,7 @@ dna::Shot starting_shot()
 }
 
 ShotFiles::ShotFiles(QWidget &window, Context &context)
-    : window_(window), context_(context), recovery_(context)
+    : DocumentFiles(window, context, context.shot_draft, {"Shot", ".hshot", changed::shot})
 {
   auto *timer = new QTimer(this);
   connect(timer, &QTimer::timeout, this, [this] { watch_sources(); });
@@ -86,18 +78,6 @@ void ShotFiles::watch_sources()
 
 void ShotFiles::fill_menu(QMenu &menu)
 {
-  add_command(&window_, &menu, {"New", "Ctrl+N", "new"},
-              [this] { after_saving([this] { context_.replace(starting_shot(), {}); }); });
-  add_command(&window_, &menu, {"Open…", "Ctrl+O", "open"}, [this] {
-    const QString filters = "Shots and scenes (*.hshot " + scene_patterns() + ");;" + picture_filters();
-    choose_files(&window_, {Pick::Files, "Open", filters}, open_anything);
-  });
-  QMenu *recent = menu.addMenu("Open Recent");
-  connect(&menu, &QMenu::aboutToShow, this, [this, recent] { fill_recent(*recent); });
-  menu.addSeparator();
-  add_command(&window_, &menu, {"Save", "Ctrl+S", "save"}, [this] { save(false); });
-  add_command(&window_, &menu, {"Save As…", "Ctrl+Shift+S"}, [this] { save(true); });
-  menu.addSeparator();
   add_command(&window_, &menu, {"Import Scene…", "Ctrl+I", "import"}, [this] {
     choose_files(&window_, {Pick::Files, "Import Scene", "Scenes (" + scene_patterns() + ");;All files (*)"},
                  [this](const std::vector<Path> &scenes) { import(scenes); });
@@ -107,50 +87,18 @@ void ShotFiles::fill_menu(QMenu &menu)
               [this] { reload_sources(); });
 }
 
-void ShotFiles::fill_recent(QMenu &menu)
+void ShotFiles::start_new()
 {
-  menu.clear();
-  for (const QString &file : QSettings().value("recent").toStringList()) {
-    add_command(&menu, nullptr, {QString(file).replace("&", "&&")},
-                [this, file] { open_anything({to_path(file)}); });
-  }
-  menu.setEnabled(!menu.isEmpty());
+  after_saving([this] { context_.replace(starting_shot(), {}); });
 }
 
-void ShotFiles::note_recent(const Path &file) const
+DocumentFiles::Reader ShotFiles::reading(const std::vector<Path> &files,
+                                         const std::function<void(const dna::Shot &)> &loaded)
 {
-  QStringList recent = QSettings().value("recent").toStringList();
-  recent.prepend(to_qt(std::filesystem::absolute(file).lexically_normal()));
-  recent.removeDuplicates();
-  QSettings().setValue("recent", recent.mid(0, most_recent_files));
-}
-
-void ShotFiles::after_saving(const std::function<void()> &proceed)
-{
-  if (!context_.document().is_modified()) {
-    proceed();
-    return;
-  }
-  const QString name = context_.file().empty() ? "this shot" : to_qt(context_.file().filename());
-  ask(&window_, "Save the changes to " + name + "?", "They will be lost otherwise.",
-      {{"Save", [this, proceed] { save(false, proceed); }}, {"Don't Save", proceed}, {"Cancel"}});
-}
-
-void ShotFiles::load(const std::string &title, const std::vector<Path> &files,
-                     std::function<void(const dna::Shot &)> loaded)
-{
-  context_.jobs.start(title, [this, files, loaded = std::move(loaded),
-                              revision = context_.document().revision()](const Progress &progress) {
+  return [files, loaded](const Progress &progress) -> Worker::Finish {
     render::Renderer renderer;
-    return [this, loaded, revision, shot = operators::open_shot({files}, renderer, progress)] {
-      if (context_.document().revision() == revision) {
-        loaded(shot);
-      }
-      else {
-        after_saving([loaded, shot] { loaded(shot); });
-      }
-    };
-  });
+    return [loaded, shot = operators::open_shot({files}, renderer, progress)] { loaded(shot); };
+  };
 }
 
 void ShotFiles::open(const std::vector<Path> &files)
@@ -162,7 +110,7 @@ void ShotFiles::open(const std::vector<Path> &files)
                      has_file && files.size() > 1);
     note_recent(has_file ? *saved : files.front());
   };
-  after_saving([=, this] { load("Opening", files, loaded); });
+  after_saving([=, this] { load(opening(), reading(files, loaded)); });
 }
 
 void ShotFiles::import(const std::vector<Path> &scenes)
@@ -185,47 +133,19 @@ void ShotFiles::reload_sources()
   });
 }
 
-void ShotFiles::save(bool asks_for_name, const std::function<void()> &saved)
+Recovery::Writer ShotFiles::writer() const
 {
-  const auto write = [this, saved](const std::vector<Path> &files) {
-    operators::save_shot(context_.shot_to_save(), files.front());
-    context_.mark_saved(files.front(), context_.document().revision());
-    note_recent(files.front());
-    inform("Saved {}", files.front());
-    if (saved) {
-      saved();
-    }
-  };
-  if (!asks_for_name && !context_.file().empty()) {
-    write({context_.file()});
-    return;
-  }
-  const rna::Collection<dna::Source> &sources = context_.shot().sources;
-  const Path suggested = sources.empty() ? Path() : Path(sources[0].path).replace_extension(".hshot");
-  choose_files(
-      &window_,
-      {Pick::Save, "Save Shot", shot_filter(), context_.file().empty() ? suggested : context_.file()}, write);
+  return [shot = context_.shot_to_save()](const Path &path) { operators::save_shot(shot, path); };
 }
 
-void ShotFiles::offer_recovery()
+DocumentFiles::Reader ShotFiles::recovering(const Path &copy, const Path &origin)
 {
-  const std::optional<Recovery::Copy> copy = recovery_.find_orphan();
-  if (!copy) {
-    return;
-  }
-  const auto recover = [this, copy] {
-    context_.jobs.cancel("Opening");
-    load("Recovering", {copy->shot}, [this, copy](const dna::Shot &shot) {
-      recovery_.adopt(*copy);
-      context_.replace(shot, copy->origin, true);
-    });
-  };
-  const QString name = copy->origin.empty() ? "an untitled shot" : to_qt(copy->origin);
-  ask(&window_, "Recover unsaved work?",
-      "Horopter did not close properly. It kept the changes to " + name + " as of " + copy->time + ".",
-      {{"Recover", [this, recover] { after_saving(recover); }},
-       {"Discard", [copy] { Recovery::remove(copy->shot); }},
-       {"Later"}});
+  return reading({copy}, [this, origin](const dna::Shot &shot) { context_.replace(shot, origin, true); });
+}
+
+Path ShotFiles::source() const
+{
+  return context_.shot().sources.empty() ? Path() : context_.shot().sources[0].path;
 }
 
 } // namespace horopter::editors

@@ -20,7 +20,7 @@ Workspaces::Workspaces(QMainWindow &window) : window_(window), tabs_(new QTabBar
   tabs_->setObjectName("workspaces");
   tabs_->setFocusPolicy(Qt::NoFocus);
   tabs_->setUsesScrollButtons(false);
-  for (const char *name : {"Layout", "Stereography", "Rendering", "Compositing"}) {
+  for (const char *name : {"Layout", "Stereography", "Rendering", "Compositing", "Editing"}) {
     tabs_->addTab(name);
   }
   connect(tabs_, &QTabBar::currentChanged, this, [this](int index) { switch_to(Name(index)); });
@@ -90,7 +90,10 @@ void Workspaces::switch_to(Name name)
 void Workspaces::reveal(Dock which)
 {
   if (dock(which)->isHidden()) {
-    switch_to(which == Dock::Image ? Rendering : which == Dock::Nodes ? Compositing : Layout);
+    switch_to(which == Dock::Image       ? Rendering
+              : which == Dock::Nodes     ? Compositing
+              : which == Dock::Sequencer ? Editing
+                                         : Layout);
   }
   dock(which)->show();
   dock(which)->raise();
@@ -111,10 +114,11 @@ void Workspaces::toggle_maximised(QDockWidget *kept)
 void Workspaces::arrange()
 {
   using enum Dock;
-  const std::array<std::vector<Dock>, 4> shown{{{Viewport, Outliner, Properties, Timeline},
+  const std::array<std::vector<Dock>, 5> shown{{{Viewport, Outliner, Properties, Timeline},
                                                 {Viewport, SecondViewport, Properties, Timeline},
                                                 {Image, Properties, Timeline},
-                                                {Nodes, Image, Timeline}}};
+                                                {Nodes, Image, Timeline},
+                                                {EditPreview, Sequencer, StripProperties}}};
   before_maximising_.clear();
   for (QDockWidget *dock : docks_) {
     dock->setFloating(false);
@@ -127,9 +131,12 @@ void Workspaces::arrange()
   window_.addDockWidget(Qt::LeftDockWidgetArea, dock(Viewport));
   split(Viewport, Outliner, Qt::Horizontal);
   split(Outliner, Properties, Qt::Vertical);
+  split(Properties, StripProperties, Qt::Vertical);
   split(Viewport, Nodes, Qt::Vertical);
-  split(Nodes, Timeline, Qt::Vertical);
+  split(Nodes, Sequencer, Qt::Vertical);
+  split(Sequencer, Timeline, Qt::Vertical);
   split(Viewport, Image, Qt::Horizontal);
+  split(Image, EditPreview, Qt::Horizontal);
   const bool is_wide = window_.width() >= 1560;
   split(Viewport, SecondViewport, is_wide ? Qt::Horizontal : Qt::Vertical);
   for (const Dock which : shown.at(current_)) {
@@ -151,13 +158,20 @@ void Workspaces::arrange()
   const int top = current_ == Compositing                ? height * 2 / 5
                   : current_ == Stereography && !is_wide ? height / 2
                                                          : height;
-  resize(
-      Qt::Horizontal,
-      {{Viewport, column}, {SecondViewport, column}, {Image, column}, {Timeline, width}, {Properties, side}});
+  resize(Qt::Horizontal, {{Viewport, column},
+                          {SecondViewport, column},
+                          {Image, column},
+                          {Timeline, width},
+                          {Properties, side},
+                          {EditPreview, width},
+                          {Sequencer, width},
+                          {StripProperties, side}});
   resize(Qt::Vertical, {{Viewport, top},
                         {SecondViewport, top},
                         {Image, top},
                         {Nodes, height - top},
+                        {EditPreview, (height + timeline) * 3 / 5},
+                        {Sequencer, (height + timeline) * 2 / 5},
                         {Timeline, timeline},
                         {Outliner, height / 4},
                         {Properties, height * 3 / 4 + timeline}});

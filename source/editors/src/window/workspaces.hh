@@ -8,12 +8,23 @@ class QTabBar;
 
 namespace horopter::editors {
 
-enum class Dock { Viewport, SecondViewport, Image, Nodes, Outliner, Properties, Timeline };
+enum class Dock {
+  Viewport,
+  SecondViewport,
+  Image,
+  Nodes,
+  Outliner,
+  Properties,
+  Timeline,
+  EditPreview,
+  Sequencer,
+  StripProperties
+};
 
 /// The editors' docks, and an arrangement of them for each stage of the work. All are remembered.
 class Workspaces : public QObject {
 public:
-  enum Name { Layout, Stereography, Rendering, Compositing };
+  enum Name { Layout, Stereography, Rendering, Compositing, Editing };
 
   explicit Workspaces(QMainWindow &window);
 

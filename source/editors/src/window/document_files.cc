@@ -1,0 +1,115 @@
+#include "window/document_files.hh"
+
+#include "base/log.hh"
+#include "widgets/dialogs.hh"
+
+#include <QSettings>
+
+namespace horopter::editors {
+
+namespace {
+
+constexpr int most_recent_files = 12;
+
+} // namespace
+
+DocumentFiles::DocumentFiles(QWidget &window, Context &context, AnyDraft &draft, Kind kind)
+    : window_(window),
+      context_(context),
+      draft_(draft),
+      kind_(std::move(kind)),
+      recovery_(context, draft, kind_.changes, kind_.extension, [this] { return writer(); })
+{
+}
+
+void DocumentFiles::note_recent(const Path &file)
+{
+  QStringList recent = QSettings().value("recent").toStringList();
+  recent.prepend(to_qt(std::filesystem::absolute(file).lexically_normal()));
+  recent.removeDuplicates();
+  QSettings().setValue("recent", recent.mid(0, most_recent_files));
+}
+
+QString DocumentFiles::title() const
+{
+  const Path name = !draft_.file().empty() ? draft_.file().filename()
+                    : source().empty()     ? "Untitled"
+                                           : source().stem();
+  return (draft_.is_modified() ? "* " : "") + to_qt(name);
+}
+
+std::string DocumentFiles::opening() const
+{
+  return "Opening the " + kind_.name.toLower().toStdString();
+}
+
+void DocumentFiles::after_saving(const std::function<void()> &proceed)
+{
+  if (!draft_.is_modified()) {
+    proceed();
+    return;
+  }
+  const QString name =
+      draft_.file().empty() ? "this " + kind_.name.toLower() : to_qt(draft_.file().filename());
+  ask(&window_, "Save the changes to " + name + "?", "They will be lost otherwise.",
+      {{"Save", [this, proceed] { save(false, proceed); }}, {"Don't Save", proceed}, {"Cancel"}});
+}
+
+void DocumentFiles::load(const std::string &title, const Reader &read)
+{
+  context_.jobs.start(title, [this, read, revision = draft_.revision()](const Progress &progress) {
+    return [this, revision, install = read(progress)] {
+      draft_.revision() == revision ? install() : after_saving(install);
+    };
+  });
+}
+
+void DocumentFiles::save(bool asks_for_name, const std::function<void()> &saved)
+{
+  const auto write = [this, saved](const std::vector<Path> &files) {
+    writer()(files.front());
+    draft_.mark_saved(files.front(), draft_.revision());
+    note_recent(files.front());
+    inform("Saved {}", files.front());
+    if (saved) {
+      saved();
+    }
+  };
+  if (!asks_for_name && !draft_.file().empty()) {
+    write({draft_.file()});
+    return;
+  }
+  const Path suggested = source().empty() ? Path() : source().replace_extension(to_path(kind_.extension));
+  choose_files(&window_,
+               {Pick::Save, "Save " + kind_.name,
+                QString("Horopter %1s (*%2)").arg(kind_.name.toLower(), kind_.extension),
+                draft_.file().empty() ? suggested : draft_.file()},
+               write);
+}
+
+void DocumentFiles::offer_recovery()
+{
+  const std::optional<Recovery::Copy> copy = recovery_.find_orphan();
+  if (!copy) {
+    return;
+  }
+  const auto recover = [this, copy] {
+    context_.jobs.cancel(opening());
+    load("Recovering the " + kind_.name.toLower().toStdString(),
+         [this, copy,
+          read = recovering(copy->file, copy->origin)](const Progress &progress) -> Worker::Finish {
+           return [this, copy, install = read(progress)] {
+             recovery_.adopt(*copy);
+             install();
+           };
+         });
+  };
+  const QString name = copy->origin.empty() ? "an untitled " + kind_.name.toLower() : to_qt(copy->origin);
+  ask(&window_, "Recover unsaved work?",
+      "Horopter did not close properly. It kept the changes to " + name + " as of " + copy->time + ".",
+      {{"Recover", [this, recover] { after_saving(recover); }},
+       {"Discard", [copy] { Recovery::remove(copy->file); }},
+       {"Later"}});
+}
+
+} // namespace horopter::editors
