@@ -18,6 +18,7 @@ constexpr float dimmed = 0.5f;
 constexpr float wide_beam = 0.015f;
 /// A fork that is fainter than this is followed that much less often.
 constexpr float faint_fork = 0.1f;
+constexpr int most_forkings = 4096;
 
 float share_to_guide(const Guide::Cell *cell, const Viewer &viewer)
 {
@@ -62,6 +63,7 @@ Gathered PathTracer::gather(const Vertex &first, const PerViewer<float3> &weight
   viewer_count_ = first.viewer_count;
   weights_ = weights;
   is_sharp_ = true;
+  forkings_ = 0;
   beam_ = beam;
   locate(first);
   Visit visited = visit(first);
@@ -99,7 +101,8 @@ void PathTracer::follow_branch(const Vertex &first, Visit visited)
 void PathTracer::fork(const Vertex &vertex)
 {
   const Bsdf *bsdf = spreadings_ == 0 ? vertex.viewers[0].mirroring() : nullptr;
-  if (!bsdf || step_ >= settings_.max_bounces + most_panes) {
+  // Colours above one would double the forks at every bounce.
+  if (!bsdf || step_ >= settings_.max_bounces + most_panes || ++forkings_ > most_forkings) {
     return;
   }
   const std::array<Bounce, 3> bounces = bsdf->sharp_bounces();

@@ -158,6 +158,7 @@ private:
   Medium shadow_medium_;
   std::vector<OpenFinding> open_findings_;
   std::vector<Fork> forks_;
+  int forkings_ = 0;
 
   Sampler sampler_;
   Random random_;

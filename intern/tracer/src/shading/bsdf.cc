@@ -7,6 +7,9 @@ namespace horopter::tracer {
 namespace {
 
 constexpr float coat_head_on = 0.04f;
+/// Glass draws its reflection this much more often than its weight asks: it often shows the brightest thing
+/// about.
+constexpr float reflection_odds = 3.0f;
 
 /// A shading normal that would mirror the eye into the surface is turned until it no longer does.
 float3 usable_normal(const float3 &normal, const float3 &face_normal, const float3 &toward_eye)
@@ -109,7 +112,8 @@ float3 Bsdf::reflectance(float cosine) const
 
 float Bsdf::chance_to_reflect(float fresnel) const
 {
-  return fresnel * glass_ / std::max(mix(average(transmission_), glass_, fresnel), 1e-20f);
+  const float reflected = reflection_odds * fresnel * glass_;
+  return reflected / std::max(reflected + (1.0f - fresnel) * average(transmission_), 1e-20f);
 }
 
 Response Bsdf::evaluate(const float3 &direction) const
