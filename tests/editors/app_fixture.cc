@@ -255,6 +255,13 @@ void App::answer_file_dialog(const Path &path)
   settle();
 }
 
+void App::run_command(const std::string &text)
+{
+  keys("F3");
+  type(text);
+  keys("Return");
+}
+
 void App::go_to_workspace(Workspaces::Name name)
 {
   const QTabBar &tabs = *window_->findChild<QTabBar *>("workspaces");

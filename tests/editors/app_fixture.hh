@@ -45,6 +45,8 @@ protected:
   /// Picks from the menu or list that is open.
   void choose(const QString &text);
   void answer_file_dialog(const Path &path);
+  /// Through the search.
+  void run_command(const std::string &text);
   void go_to_workspace(Workspaces::Name name);
 
   /// In physical pixels.

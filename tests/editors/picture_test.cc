@@ -232,6 +232,23 @@ TEST_F(Nodes, AreBoxSelectedMutedCopiedAndDeleted)
   EXPECT_EQ(shot().compositor.nodes.size(), 4);
 }
 
+TEST_F(Nodes, OneEyesFileAddsAPairAndANodeGoesIntoALink)
+{
+  write_plain(folder_ / "a_L.png", 0xff0000);
+  write_plain(folder_ / "a_R.png", 0x0000ff);
+  move_to(canvas().mapToGlobal(QPoint(100, 30)));
+  window_->node_editor().add_plate_of({folder_ / "a_R.png"});
+  const std::string plate = canvas().active();
+  const std::string viewer = add("viewer", {700, 30});
+  drag(socket(plate, 0), socket(viewer, 0));
+  const std::string swap = add("swap", {400, 30});
+  EXPECT_EQ(node(viewer).inputs.at("image"), swap);
+  ASSERT_TRUE(eventually([&] {
+    return context_->viewer && context_->viewer->is_stereo() &&
+           context_->viewer->eye(Eye::Left).color.at(3, 3)[2] == 1.0f;
+  }));
+}
+
 TEST_F(Nodes, AParameterIsSplitPerEye)
 {
   const std::string exposure = add("exposure", {120, 60});

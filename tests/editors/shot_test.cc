@@ -96,6 +96,7 @@ TEST_F(App, TakesAShotFromOpeningToReopening)
 
   EXPECT_TRUE(window_->windowTitle().startsWith('*'));
   keys("Control_L+s");
+  settle();
   EXPECT_FALSE(window_->windowTitle().startsWith('*'));
   restart({file});
   EXPECT_FLOAT_EQ(number(interocular), 0.3f);
@@ -237,6 +238,18 @@ TEST_F(App, ImportsADroppedSceneAsOneStepAndReportsABrokenOne)
   EXPECT_EQ(context_->active_object(), "Sail");
   keys("Control_L+z");
   EXPECT_EQ(shot().objects.size(), before);
+}
+
+TEST_F(App, WorkDoneWhileSavingStaysUnsaved)
+{
+  const Path file = write_small_shot();
+  restart({file});
+  context_->edit("First", [](dna::Shot &shot) { shot.render.samples = 5; });
+  window_->findChild<QAction *>("Save")->trigger();
+  context_->edit("Second", [](dna::Shot &shot) { shot.render.samples = 6; });
+  settle();
+  EXPECT_EQ(io::read_shot(file).shot.render.samples, 5);
+  EXPECT_TRUE(context_->document().is_modified());
 }
 
 TEST_F(App, TheOutlinerSelectsRenamesAndHides)

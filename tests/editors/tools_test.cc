@@ -2,6 +2,8 @@
 
 #include "base/files.hh"
 #include "image/image_editor.hh"
+#include "kernel/properties.hh"
+#include "nodes/node_editor.hh"
 #include "stereography/depth_bar.hh"
 #include "viewport/viewport_editor.hh"
 
@@ -15,15 +17,18 @@ namespace {
 
 class Tools : public App {
 protected:
-  void run_command(const std::string &text)
+  static const DepthBar &bar(const QWidget &editor)
   {
-    keys("F3");
-    type(text);
-    keys("Return");
+    return *static_cast<DepthBar *>(editor.findChild<QWidget *>("depth_bar"));
   }
-  const std::optional<optics::DepthReport> &report(const QWidget &editor) const
+  static const std::optional<optics::DepthReport> &report(const QWidget &editor)
   {
-    return static_cast<DepthBar *>(editor.findChild<QWidget *>("depth_bar"))->report();
+    return bar(editor).report();
+  }
+  void set(const std::string &path, const rna::Value &value)
+  {
+    context_->edit("Set", [&](dna::Shot &shot) { kernel::set(shot, path, value); });
+    settle();
   }
   void await_files()
   {
@@ -36,15 +41,15 @@ protected:
   }
 
   /// Random blocks, 320 pixels wide, with the same parallax everywhere.
-  void open_pair(int parallax)
+  void open_pair(int parallax, int drop = 0)
   {
     QImage blocks(120, 60, QImage::Format_RGB32);
     std::mt19937 random(1);
     std::generate_n(reinterpret_cast<QRgb *>(blocks.bits()), 120 * 60,
                     [&] { return QRgb(random()) | ~RGB_MASK; });
-    const QImage wall = blocks.scaled(360, 180, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+    const QImage wall = blocks.scaled(360, 190, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
     wall.copy(20, 0, 320, 180).save((folder_ / "wall_L.png").c_str());
-    wall.copy(20 - parallax, 0, 320, 180).save((folder_ / "wall_R.png").c_str());
+    wall.copy(20 - parallax, drop, 320, 180).save((folder_ / "wall_R.png").c_str());
     window_->open({folder_ / "wall_L.png"});
     ASSERT_TRUE(eventually([&] { return window_->image_editor().picture().has_value(); }));
     settle();
@@ -90,6 +95,123 @@ TEST_F(Tools, TheImageEditorMeasuresAndChecksAPair)
   answer_file_dialog(folder_ / "report");
   await_files();
   EXPECT_TRUE(read_file(folder_ / "report.html").contains("wall_L.png"));
+}
+
+TEST_F(Tools, ChecksTheShotForACinema)
+{
+  enter("End", "2");
+  go_to_workspace(Workspaces::Stereography);
+  click("scene.screen.preset");
+  choose("Cinema");
+  click("Check Shot");
+  const QString text = shown_text();
+  EXPECT_TRUE(text.contains("divergence") && text.contains("2 of 2 frames")) << text.toStdString();
+}
+
+TEST_F(Tools, RoundnessDoesNotDependOnResolution)
+{
+  const auto &live = report(window_->viewport());
+  for (const std::string mode : {"offaxis", "parallel"}) {
+    set("camera.stereo.convergence_mode", mode);
+    std::vector<float> found;
+    for (const int width : {3840, 320}) {
+      set("render.resolution", int2(width, width * 9 / 16));
+      ASSERT_TRUE(
+          eventually([&] { return live && std::abs(live->far_limit.pixels - 0.02f * width) < 0.1f; }));
+      found.push_back(live->roundness.value());
+    }
+    EXPECT_NEAR(found[0] / found[1], 1.0f, 0.01f) << mode;
+  }
+}
+
+TEST_F(Tools, MendsAPairAndCompositesIt)
+{
+  open_pair(2, 4);
+  const DepthBar &strip = bar(window_->image_editor());
+  ASSERT_TRUE(eventually([&] { return strip.faults().contains("rows"); }));
+  EXPECT_NEAR(strip.report()->vertical.value(), 4.0f, 0.3f);
+  run_command("mend pair");
+  ASSERT_TRUE(eventually([&] { return context_->viewer && strip.report() && strip.faults().isEmpty(); }))
+      << message().toStdString();
+
+  run_command("composite plates");
+  enter("output", folder_ / "mended.png");
+  await_files();
+  window_->open({folder_ / "mended_L.png"});
+  settle();
+  keys("Shift_L+F6");
+  EXPECT_TRUE(shown_text().contains("No faults")) << shown_text().toStdString();
+}
+
+TEST_F(Tools, LaysTheRenderOverAPlate)
+{
+  restart({write_small_shot()});
+  open_pair(2);
+  run_command("mend pair");
+  ASSERT_TRUE(eventually([&] { return context_->viewer.has_value(); }));
+  move_to(middle_of(window_->node_editor().canvas()));
+  run_command("render over plate");
+  keys("F12");
+  ASSERT_TRUE(eventually([&] { return message().startsWith("Rendered"); })) << message().toStdString();
+  const auto at = [](const std::optional<image::Image> &picture, int x, int y, int channel) {
+    return picture->eye(optics::Eye::Right).color.at(x, y)[channel];
+  };
+  // The sky gives way to the plate, and the ground hides it.
+  EXPECT_EQ(at(context_->render_layers, 30, 3, 3), 0.0f);
+  EXPECT_NEAR(at(context_->render_result, 30, 3, 3), 1.0f, 1e-3f);
+  EXPECT_NEAR(at(context_->render_result, 48, 50, 1), at(context_->render_layers, 48, 50, 1), 1e-3f);
+}
+
+TEST_F(Tools, FramesInTwoFoldersBecomeATaggedMovie)
+{
+  restart({write_small_shot()});
+  set("scene.frame_end", 2);
+  set("scene.fps", 30.0f);
+  click("Output");
+  enter("left_folder", "one");
+  enter("right_folder", "other");
+  keys("Control_L+F12");
+  EXPECT_FALSE(widget("right_eye").isEnabled());
+  click("accept");
+  await_files();
+  run_command("make movie");
+  click("accept");
+  ASSERT_TRUE(eventually([&] { return message().endsWith("small.mp4"); })) << message().toStdString();
+  const image::Source movie({folder_ / "small.mp4"});
+  EXPECT_EQ(movie.layout(), "side-by-side");
+  EXPECT_EQ(movie.clip().frames.size(), 2U);
+  EXPECT_EQ(movie.clip().frame_rate, 30.0);
+}
+
+TEST_F(Tools, AFisheyeIsJudgedInDegreesAsRenderedAndAsWritten)
+{
+  restart({write_small_shot()});
+  go_to_workspace(Workspaces::Rendering);
+  set("scene.frame_end", 1);
+  set("render.resolution", int2(96));
+  set("camera.type", std::string("fisheye"));
+  set("render.output", (folder_ / "master.png").string());
+  keys("Control_L+F12");
+  click("accept");
+  await_files();
+  const auto &live = report(window_->image_editor());
+  EXPECT_TRUE(eventually([&] { return live && live->panoramic; }));
+  keys("Shift_L+F11");
+  ASSERT_TRUE(eventually(
+      [&] { return !window_->image_editor().files().empty() && window_->image_editor().picture(); }));
+  EXPECT_EQ(image::format_of(*window_->image_editor().picture()).lens.type, optics::CameraType::Fisheye);
+}
+
+TEST_F(Tools, HowOneFileIsReadDoesNotCarryOverToTheNext)
+{
+  open_pair(6);
+  FileReading swapped;
+  swapped.swap_eyes = true;
+  window_->image_editor().open({folder_ / "wall_L.png"}, swapped);
+  const auto &live = report(window_->image_editor());
+  ASSERT_TRUE(eventually([&] { return live && live->far.pixels < -5.0f; }));
+  open_pair(3);
+  EXPECT_TRUE(eventually([&] { return live && std::abs(live->far.pixels - 3.0f) < 0.5f; }));
 }
 
 TEST_F(Tools, ConvertsTheOpenPair)
@@ -148,6 +270,15 @@ TEST_F(Tools, APresetMakesADomeThatCanBeSatIn)
   drag(middle, middle + QPoint(120, 0), 2);
   EXPECT_LT(viewport.framing(viewport.surface()).seat.value().look.x, before.x - 5.0f);
   settle();
+}
+
+TEST_F(Tools, WhatIsAddedBeforeParallelEyesIsWithinReach)
+{
+  set("camera.stereo.convergence_mode", std::string("parallel"));
+  set("camera.stereo.convergence_distance", 1e6f);
+  click("Add");
+  choose("Empty");
+  EXPECT_LT(shot().objects.at("Empty").location.length(), 20.0f);
 }
 
 TEST_F(Tools, FogIsAddedAndEdited)

@@ -39,13 +39,18 @@ Verdict judge_depth(int frame, const optics::ParallaxSurvey &survey, const optic
                   100.0f * height_cut, on_left ? "left" : "right", depth.text(nearest));
     }
   }
-  if (depth.vertical > std::max(vertical_limit * height, 0.75f)) {
+  if (rows_are_apart(depth, height)) {
     verdict.add(FaultKind::Vertical, "the eyes' rows are {:.1f} px apart", *depth.vertical);
   }
   return verdict;
 }
 
 } // namespace
+
+bool rows_are_apart(const optics::DepthReport &depth, int height)
+{
+  return depth.vertical > std::max(vertical_limit * height, 0.75f);
+}
 
 Verdict missing(int frame, const std::string &cause)
 {

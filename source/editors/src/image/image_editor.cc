@@ -47,7 +47,6 @@ Path as_sequence(const Path &file)
 
 ImageEditor::ImageEditor(Context &context) : StereoEditor(context), depth_bar_(new DepthBar)
 {
-  reading_.find_partner = true;
   add_menus();
   add_controls();
   layout_->addWidget(surface_, 1);
@@ -75,26 +74,26 @@ void ImageEditor::choose_files_to_open()
                [this](const std::vector<Path> &files) { open(files); });
 }
 
-void ImageEditor::open(const std::vector<Path> &files)
+void ImageEditor::open(const std::vector<Path> &files, const FileReading &reading)
 {
   const std::set patterns(std::from_range, files | std::views::transform(as_sequence));
   if (files.size() > 2 && patterns.size() <= 2) {
-    open({std::from_range, patterns});
+    open({std::from_range, patterns}, reading);
     return;
   }
-  context_.jobs.start("Opening pictures",
-                      [this, files, reading = reading_](const Progress &) -> Worker::Finish {
-                        return [this, files, source = std::make_shared<const image::Source>(files, reading)] {
-                          const bool is_new = std::exchange(files_, files) != files;
-                          source_ = source;
-                          requested_frame_.reset();
-                          if (is_new) {
-                            file_picture_.reset();
-                            view_ = {};
-                          }
-                          show_slot(Slot::File);
-                        };
-                      });
+  context_.jobs.start("Opening pictures", [this, files, reading](const Progress &) -> Worker::Finish {
+    return [this, files, reading, source = std::make_shared<const image::Source>(files, reading)] {
+      const bool is_new = std::exchange(files_, files) != files;
+      source_ = source;
+      reading_ = reading;
+      requested_frame_.reset();
+      if (is_new) {
+        file_picture_.reset();
+        view_ = {};
+      }
+      show_slot(Slot::File);
+    };
+  });
 }
 
 void ImageEditor::show_slot(Slot slot)
@@ -122,7 +121,7 @@ void ImageEditor::tell_needs()
   std::optional<FrameRange> range;
   if (is_watched() && slot_ == Slot::File && !source_->is_still()) {
     const image::Clip &clip = source_->clip();
-    range = {clip.frames.front(), clip.frames.back(), clip.frame_rate};
+    range = {clip.frames.front(), clip.frames.back(), reading_.fps > 0.0f ? reading_.fps : clip.frame_rate};
   }
   context_.set_clip_range(range);
 }
@@ -135,11 +134,11 @@ void ImageEditor::read_frame()
   if (std::exchange(requested_frame_, frame) == frame) {
     return;
   }
-  reader_.post(this, [this, source = source_, frame, projection = reading_.projection](const Progress &) {
+  reader_.post(this, [this, source = source_, frame, lens = reading_.lens](const Progress &) {
     std::optional<image::Frame> picture;
     attempt([&] { picture = source->frame(frame); });
-    if (picture && projection != optics::CameraType::Perspective) {
-      std::visit([&](auto &views) { views.format.lens.type = projection; }, *picture);
+    if (picture && lens.type != optics::CameraType::Perspective) {
+      std::visit([&](auto &views) { views.format.lens = lens; }, *picture);
     }
     return [this, source, picture] {
       if (source == source_) {
@@ -183,7 +182,7 @@ void ImageEditor::refresh_depth()
   depth_.measure(is_changing && !warns ? std::nullopt : shown, warns);
 
   const optics::Screen &screen = context_.shot().scene.screen;
-  depth_bar_->set_report(depth_.report(screen));
+  depth_bar_->set_report(depth_.report(screen), shown ? image::format_of(*shown).size.y : 0);
   view_.depth_warnings.reset();
   if (shown && warns) {
     view_.depth_warnings =

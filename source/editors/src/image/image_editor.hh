@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gl/stereo_editor.hh"
-#include "image/source.hh"
+#include "image/shown_files.hh"
 #include "properties/fields.hh"
 #include "stereography/live_depth.hh"
 
@@ -13,12 +13,6 @@ class NumberField;
 /// With #### for the last number in its name.
 Path as_sequence(const Path &file);
 
-/// How a file is read, where it does not say so itself.
-struct FileReading : image::SourceSettings {
-  /// Perspective leaves what the file says.
-  optics::CameraType projection = optics::CameraType::Perspective;
-};
-
 /// Shows renders, the compositor's Viewer, and stills, sequences and movies. The header is built in
 /// image_header.cc.
 class ImageEditor : public StereoEditor {
@@ -28,12 +22,12 @@ public:
   explicit ImageEditor(Context &context);
 
   /// One file, a left and a right one, a pattern, or several frames of one sequence.
-  void open(const std::vector<Path> &files);
+  void open(const std::vector<Path> &files, const FileReading &reading = {});
   void choose_files_to_open();
   void show_slot(Slot slot);
   /// The files that are showing, if any.
   std::vector<Path> files() const { return slot_ == Slot::File ? files_ : std::vector<Path>(); }
-  image::SourceSettings reading() const { return reading_; }
+  FileReading reading() const { return slot_ == Slot::File ? reading_ : FileReading(); }
   std::optional<image::Frame> picture() const;
 
   DrawCall draw_call(Surface &surface) override;

@@ -23,7 +23,7 @@ static void describe(rna::Builder<FileReading> &type)
       .explain("Of the file; by default sRGB, or linear for floats");
   std::vector<rna::EnumItem> projections = rna::type_of<dna::Camera>().find("type")->items;
   projections.front().label = "Auto";
-  type.add("projection", &FileReading::projection)
+  type.add("projection", type.defaults().lens.type)
       .one_of(projections)
       .explain("To look around a dome master or a panorama that has no metadata");
 }
@@ -40,13 +40,13 @@ void ImageEditor::add_menus()
   add(files, {"Open…", "Alt+O", "open"}, [this] { choose_files_to_open(); });
   add(files, {"Reload", "Alt+R"}, [this] {
     if (source_) {
-      open(files_);
+      open(files_, reading_);
     }
   });
   add(files, {"Open as Sequence", "", "movie", "Take the last number in this file's name as the frame"},
       [this] {
         if (source_) {
-          open(files_ | std::views::transform(as_sequence) | std::ranges::to<std::vector>());
+          open(files_ | std::views::transform(as_sequence) | std::ranges::to<std::vector>(), reading_);
         }
       });
   files->addSeparator();
@@ -113,7 +113,7 @@ void ImageEditor::add_controls()
               [this] {
                 auto *form = settings_form(
                     rna::ref(view_.seat), [this] { refresh(); },
-                    [this, reading = bind_struct(rna::ref(reading_), [this] { open(files_); })](
+                    [this, reading = bind_struct(rna::ref(reading_), [this] { open(files_, reading_); })](
                         const BindingPointer &seat) {
                       Sections sections = slot_ == Slot::File ? sections_of(reading, "", "File") : Sections();
                       sections.append_range(sections_of(seat, "", "Look Around"));

@@ -1,6 +1,7 @@
 #include "nodes/node_canvas.hh"
 
 #include "gl/stereo_editor.hh"
+#include "nodes/graph_recipes.hh"
 #include "widgets/theme.hh"
 
 #include <QKeyEvent>
@@ -124,6 +125,9 @@ void NodeCanvas::move_nodes(Gesture gesture)
     for (const std::string &name : selected_) {
       shot.compositor.nodes.edit(name).position =
           tree_at_press_.nodes.at(name).position + float2(moved.x(), moved.y());
+    }
+    if (gesture == Gesture::Finished && selected_.size() == 1) {
+      insert_into_link(shot, *selected_.begin());
     }
   };
   edit("Move Nodes", move, moved.isNull() ? Gesture::Abandoned : gesture);
@@ -298,9 +302,10 @@ void NodeCanvas::paint_background(QPainter &painter) const
   }
   if (layout_.boxes.empty()) {
     painter.setPen(color::muted);
-    painter.drawText(rect(), Qt::AlignCenter,
-                     "Both eyes go through one graph.\nShift+A adds a node, and Add > Starting Graph gives "
-                     "the usual three.");
+    painter.drawText(
+        rect(), Qt::AlignCenter,
+        "Both eyes go through one graph. Shift+A adds a node.\nAdd > Starting Graph begins with the "
+        "render, and Tools > Mend Pair with photographs.");
   }
 }
 

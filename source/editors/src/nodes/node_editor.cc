@@ -1,9 +1,12 @@
 #include "nodes/node_editor.hh"
 
+#include "nodes/graph_recipes.hh"
 #include "render/compositing.hh"
+#include "widgets/dialogs.hh"
 #include "widgets/elided_label.hh"
 #include "widgets/search_popup.hh"
 #include "widgets/theme.hh"
+#include "window/file_types.hh"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -133,22 +136,25 @@ void NodeEditor::offer_eye_split(QMenu &menu, const Row &row)
 void NodeEditor::add_node(const std::string &type, float2 position)
 {
   std::string name;
-  canvas_->edit("Add Node", [&](dna::Shot &shot) { name = compositor::add_node(shot, type, position); });
+  canvas_->edit("Add Node", [&](dna::Shot &shot) {
+    name = compositor::add_node(shot, type, position);
+    insert_into_link(shot, name);
+  });
   canvas_->select({name});
 }
 
-void NodeEditor::add_starting_graph()
+void NodeEditor::add_plate_of(const std::vector<Path> &files)
 {
-  canvas_->edit("Add Starting Graph", [&](dna::Shot &shot) {
-    const float2 corner = canvas_->insertion_point();
-    const std::string layers = compositor::add_node(shot, "render_layers", corner);
-    for (const auto &[type, down] : {std::pair("composite", 0.0f), {"viewer", 90.0f}}) {
-      compositor::link(shot, compositor::resolve_link(shot.compositor, layers),
-                       {compositor::add_node(shot, type, corner + float2(420.0f, down)),
-                        compositor::node_type(type).inputs.front().name});
-    }
-  });
-  canvas_->frame_all();
+  std::string name;
+  canvas_->edit("Add Plate",
+                [&](dna::Shot &shot) { name = add_plate(shot, {files}, canvas_->insertion_point()); });
+  canvas_->select({name});
+}
+
+void NodeEditor::show_node(const std::string &name)
+{
+  needs_framing_ = true;
+  canvas_->select({name});
 }
 
 void NodeEditor::add_additions()
@@ -163,9 +169,21 @@ void NodeEditor::add_additions()
     }
     open_search(this, entries);
   });
-  add_command(this, menu,
-              {"Starting Graph", "", "nodes", "Render Layers, linked to a Composite and a Viewer"},
-              [this] { add_starting_graph(); });
+  add_command(this, menu, {"Plate…", "", "image", "A stereo picture or movie, or a left and a right one"},
+              [this] {
+                choose_files(this, {Pick::Files, "Add Plate", picture_filters()},
+                             [this](const std::vector<Path> &files) { add_plate_of(files); });
+              });
+  const auto add_recipe = [&](const Command &command, void (*recipe)(dna::Shot &)) {
+    add_command(this, menu, command, [this, recipe, label = "Add " + command.text.toStdString()] {
+      canvas_->edit(label, recipe);
+      canvas_->frame_all();
+    });
+  };
+  add_recipe({"Starting Graph", "", "nodes", "Render Layers, linked to a Composite and a Viewer"},
+             add_starting_graph);
+  add_recipe({"Render over Plate", "", "render", "Lay the scene, with no sky, over the graph's picture"},
+             add_render_over);
   menu->addSeparator();
   std::map<compositor::Category, QMenu *> categories;
   for (const compositor::NodeType &type : compositor::node_types()) {

@@ -15,6 +15,9 @@ public:
   explicit NodeEditor(Context &context);
 
   NodeCanvas &canvas() const { return *canvas_; }
+  void add_plate_of(const std::vector<Path> &files);
+  /// Selects it, and takes in the whole graph.
+  void show_node(const std::string &name);
 
 protected:
   void refresh() override;
@@ -23,7 +26,6 @@ private:
   void add_additions();
   void add_node_commands();
   void add_node(const std::string &type, float2 position);
-  void add_starting_graph();
   void paste(const std::string &text, const std::string &label);
   std::vector<std::string> selection() const;
 

@@ -117,6 +117,14 @@ void paint_box(QPainter &painter, const NodeBox &box, const QColor &outline)
   }
 }
 
+QPainterPath wire_path(QPointF output, QPointF input)
+{
+  const QPointF bend(std::max(std::abs(input.x() - output.x()) / 2, 30.0), 0);
+  QPainterPath path(output);
+  path.cubicTo(output + bend, input - bend, input);
+  return path;
+}
+
 } // namespace
 
 NodeLayout::NodeLayout(const dna::NodeTree &tree)
@@ -177,11 +185,19 @@ QRectF NodeLayout::bounds() const
   return all;
 }
 
+const Wire *NodeLayout::wire_through(const QRectF &area) const
+{
+  const auto found = std::ranges::find_if(wires, [&](const Wire &wire) {
+    return QPainterPathStroker()
+        .createStroke(wire_path(wire.output.position, wire.input.position))
+        .intersects(area);
+  });
+  return found == wires.end() ? nullptr : &*found;
+}
+
 void paint_wire(QPainter &painter, QPointF output, QPointF input, const QColor &color)
 {
-  const QPointF bend(std::max(std::abs(input.x() - output.x()) / 2, 30.0), 0);
-  QPainterPath path(output);
-  path.cubicTo(output + bend, input - bend, input);
+  const QPainterPath path = wire_path(output, input);
   painter.strokePath(path, QPen(color::gap, 6));
   painter.strokePath(path, QPen(color, 2));
 }

@@ -46,6 +46,8 @@ public:
   const NodeBox *box_at(QPointF position) const;
   std::optional<SocketSpot> socket_near(QPointF position, double reach) const;
   std::optional<SocketSpot> socket(const compositor::Port &port, bool is_output) const;
+  /// The first that passes behind `area`, or null.
+  const Wire *wire_through(const QRectF &area) const;
   QRectF bounds() const;
 
   void paint(QPainter &painter, const NodeNames &selected, const NodeFaults &faults) const;

@@ -289,9 +289,26 @@ Field name_field(const Row &row, const rna::Property &property)
           }};
 }
 
+/// What an empty field stands for, or should look like.
+QString hint_for(const rna::Property &property)
+{
+  static const std::map<std::string, const char *> hints{{"frames", "All"},
+                                                         {"clip", "The first"},
+                                                         {"hold", "No object"},
+                                                         {"warp_mesh", "None"},
+                                                         {"right_input", "If it is apart"},
+                                                         {"path_right", "If it is apart"},
+                                                         {"left_folder", "Beside the shot"},
+                                                         {"right_folder", "With the left"},
+                                                         {"file_name", "frame.####.png"}};
+  const auto hint = hints.find(property.name);
+  return hint == hints.end() ? "" : hint->second;
+}
+
 Field text_field(const Row &row, const rna::Property &property)
 {
   auto *edit = new QLineEdit;
+  edit->setPlaceholderText(hint_for(property));
   const bool is_file = property.kind == Kind::File;
   QObject::connect(edit, &QLineEdit::editingFinished, edit, [edit, row, is_file] {
     if (edit->isModified()) {

@@ -2,7 +2,6 @@
 
 #include "kernel/objects.hh"
 #include "kernel/properties.hh"
-#include "operators/dome.hh"
 #include "widgets/elided_label.hh"
 #include "widgets/search_popup.hh"
 #include "widgets/theme.hh"
@@ -57,6 +56,11 @@ std::vector<std::string> materials_of(const dna::Object &object)
 {
   const std::set<std::string> parts(std::from_range, object.part_materials);
   return object.material.empty() ? std::vector(std::from_range, parts) : std::vector{object.material};
+}
+
+bool converges(const dna::Camera &camera)
+{
+  return camera.stereo.convergence_mode != optics::ConvergenceMode::Parallel;
 }
 
 /// Moves these rows into a section of their own, at the end.
@@ -200,15 +204,6 @@ void PropertiesEditor::add_buttons()
           }
         });
       });
-  presets_ = add_command(this, nullptr, {"Dome and Headset Presets…", "", "dome"}, [this] {
-    std::vector<SearchEntry> entries;
-    for (const operators::DomePreset &preset : operators::dome_presets()) {
-      entries.push_back({qt(preset.name), qt(preset.help), [this, &preset] {
-                           context_.edit("Apply Preset", [&](dna::Shot &shot) { preset.apply(shot); });
-                         }});
-    }
-    open_search(this, entries);
-  });
   new_rig_ =
       add({"New Rig for Selection", "", "add", "Give the selected objects stereo distances of their own"},
           [this](dna::Shot &shot, const std::string &) {
@@ -280,13 +275,14 @@ Sections PropertiesEditor::output_tab() const
   Section format{"Format", take_rows(render, format_paths)};
   format.rows.append_range(
       std::array<Row, 3>{{{shot_, "scene.frame_start"}, {shot_, "scene.frame_end"}, {shot_, "scene.fps"}}});
-  format.actions = {presets_};
+  format.actions = {operations_.command("Dome and Headset Presets…")};
   Section output{"Output", {{output_folders_, "left_folder", is_stereo ? "" : "Folder"}}};
   if (is_stereo) {
     output.rows.push_back({output_folders_, "right_folder"});
   }
   output.rows.push_back({output_folders_, "file_name"});
   output.rows.push_back({shot_, "render.passes"});
+  output.actions = {operations_.command("Render Animation…"), operations_.command("Make Movie…")};
   Section packing{"Stereo Layout", take_rows(files, {"output.display"}), {}, is_stereo};
   files.front().title = "Encoding";
   Sections sections{format, output, packing};
@@ -301,7 +297,9 @@ Sections PropertiesEditor::scene_tab() const
   set_enabled(sections, "scene.stereo.eye", context_.shot().scene.stereo.enabled);
   for (const std::string &name : context_.shot().sources.names()) {
     sections.append_range(sections_of(shot_, "sources." + name, "Scene File: " + name));
-    sections.back().actions = {operations_.command("Reload Scenes")};
+    const bool is_missing = context_.shot().sources.at(name).is_missing();
+    sections.back().title += is_missing ? " (missing)" : "";
+    sections.back().actions = {operations_.command(is_missing ? "Locate Missing Scene…" : "Reload Scenes")};
   }
   return sections;
 }
@@ -317,9 +315,10 @@ Sections PropertiesEditor::depth_tab() const
   sections.back().actions = {operations_.command("Solve Rig"), operations_.command("Check Shot")};
   if (shot.camera()) {
     const std::string camera = "objects." + shot.scene.camera + ".camera";
-    sections.push_back({"Rig",
-                        {{shot_, camera + ".stereo.interocular_distance"},
-                         {shot_, camera + ".stereo.convergence_distance"}}});
+    sections.push_back(
+        {"Rig",
+         {{shot_, camera + ".stereo.interocular_distance"},
+          {shot_, camera + ".stereo.convergence_distance", "", converges(shot.camera()->camera)}}});
     sections.append_range(sections_of(shot_, camera + ".parallax", "Parallax"));
     sections.back().actions = {operations_.command("Measure Distances")};
     set_enabled(sections, camera, shot.scene.stereo.enabled);
@@ -364,6 +363,7 @@ Sections PropertiesEditor::camera_tab() const
                                    : std::vector{path + ".dome"});
   take_rows(sections, {path + ".parallax"});
   shorten_labels(sections);
+  set_enabled(sections, path + ".stereo.convergence_distance", converges(object->camera));
   set_enabled(sections, path + ".stereo.", context_.shot().scene.stereo.enabled);
   // The solver floats the window by its corners, and that must not stay out of sight.
   const bool floats_corners = object->camera.stereo.window != optics::WindowCorners() ||

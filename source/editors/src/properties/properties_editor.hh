@@ -54,7 +54,6 @@ private:
   QAction *new_material_ = nullptr;
   QAction *choose_material_ = nullptr;
   QAction *clear_corners_ = nullptr;
-  QAction *presets_ = nullptr;
   QAction *new_rig_ = nullptr;
   QAction *prune_rigs_ = nullptr;
 };

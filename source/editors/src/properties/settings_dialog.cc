@@ -28,9 +28,9 @@ QLabel *paragraph(const QString &text, const QColor &color)
 
 } // namespace
 
-void open_settings_dialog(QWidget *parent, rna::Box settings, const QString &button,
-                          std::function<void(const rna::Box &)> accept,
-                          std::function<Sections(const BindingPointer &)> arrange)
+QWidget *open_settings_dialog(QWidget *parent, rna::Box settings, const QString &button,
+                              std::function<void(const rna::Box &)> accept,
+                              std::function<Sections(const BindingPointer &)> arrange)
 {
   const auto edited = std::make_shared<rna::Box>(std::move(settings));
   auto *dialog = new QDialog(parent->window());
@@ -61,9 +61,10 @@ void open_settings_dialog(QWidget *parent, rna::Box settings, const QString &but
       fault->show();
     }
   });
-  dialog->resize(480,
+  dialog->resize(560,
                  std::min(form->sizeHint().height() + 120, parent->screen()->availableSize().height() - 80));
   dialog->open();
+  return dialog;
 }
 
 void remember_settings(rna::ConstRef settings)

@@ -110,7 +110,7 @@ void EditPreview::show_caption()
     caption += fmt::format("     Subject {:+.2f}%", found->second->subject);
   }
   depth_bar_->set_caption(live.error().empty() ? caption : live.error());
-  depth_bar_->set_report(live.report());
+  depth_bar_->set_report(live.report(), context_.sequence.state().render.resolution.y);
 }
 
 DrawCall EditPreview::draw_call(Surface &surface)

@@ -1,5 +1,6 @@
 #include "stereography/depth_bar.hh"
 
+#include "operators/check.hh"
 #include "widgets/theme.hh"
 
 #include <QPainter>
@@ -8,13 +9,15 @@ namespace horopter::editors {
 
 namespace {
 
-/// Empty if nothing is wrong.
-QString faults_of(const optics::DepthReport &report)
+QString faults_of(const optics::DepthReport &report, int height)
 {
   const auto is_cut_on = [&](bool left) {
     return std::ranges::contains(report.violations, left, &optics::WindowViolation::on_left);
   };
   QStringList faults;
+  if (operators::rows_are_apart(report, height)) {
+    faults << QString("rows %1 px apart").arg(*report.vertical, 0, 'f', 1);
+  }
   for (const auto &[is_found, text] : {std::pair(report.too_near, "too near"),
                                        {report.too_far && !report.diverges, "too far"},
                                        {report.diverges, "eyes diverge"},
@@ -51,15 +54,28 @@ void DepthBar::set_caption(const std::string &caption)
   }
 }
 
-void DepthBar::set_report(std::optional<optics::DepthReport> report)
+void DepthBar::set_report(std::optional<optics::DepthReport> report, int height)
 {
   report_ = std::move(report);
-  setToolTip(!report_ ? QString()
-                      : qt(fmt::format(
-                            "The budget is {} in front and {} behind.\nThe histogram runs from near to far, "
-                            "and its white line is the screen.\nRoundness 1 is true to life.",
-                            report_->text(report_->near_limit), report_->text(report_->far_limit))));
+  faults_ = report_ ? faults_of(*report_, height) : QString();
+  setToolTip(!report_
+                 ? QString()
+                 : qt(fmt::format(
+                       "The budget is {} in front and {} behind.\nThe histogram runs from near to far, "
+                       "and its white line is the screen.\nRoundness 1 is true to life; a smaller budget "
+                       "lowers it.\n"
+                       "F5 fits a shot's rig to the budget, and Tools > Mend Pair aligns a picture's rows.",
+                       report_->text(report_->near_limit), report_->text(report_->far_limit))));
   update();
+}
+
+void DepthBar::paint_roundness(QPainter &painter, QRect &line) const
+{
+  const float roundness = *report_->roundness;
+  const QString remark = roundness < 0.3f ? " (cardboard)" : roundness > 3.0f ? " (stretched)" : "";
+  write(painter, line, "Roundness", color::muted, 6);
+  write(painter, line, QString::number(roundness, 'f', 2) + remark,
+        remark.isEmpty() ? color::text : color::keyframe, 18);
 }
 
 void DepthBar::paint_figures(QPainter &painter, QRect line) const
@@ -106,12 +122,10 @@ void DepthBar::paintEvent(QPaintEvent * /*event*/)
   write(painter, upper, caption_, color::muted, 18);
   if (has_figures) {
     if (report_->roundness) {
-      write(painter, upper, "Roundness", color::muted, 6);
-      write(painter, upper, QString::number(*report_->roundness, 'f', 2), color::text, 18);
+      paint_roundness(painter, upper);
     }
-    const QString faults = faults_of(*report_);
-    write(painter, upper, faults.isEmpty() ? "in budget" : faults,
-          faults.isEmpty() ? color::good : color::fault, 0);
+    write(painter, upper, faults_.isEmpty() ? "in budget" : faults_,
+          faults_.isEmpty() ? color::good : color::fault, 0);
     paint_figures(painter, lower);
     paint_histogram(painter, QRectF(width() - histogram_width - 6, 5, histogram_width, height() - 10));
   }

@@ -14,19 +14,23 @@ public:
 
   void set_caption(const std::string &caption);
   const QString &caption() const { return caption_; }
-  /// Nothing for a mono picture.
-  void set_report(std::optional<optics::DepthReport> report);
+  /// Nothing for a mono picture. Rows that are apart are judged by the picture's height.
+  void set_report(std::optional<optics::DepthReport> report, int height);
   const std::optional<optics::DepthReport> &report() const { return report_; }
+  /// Empty if nothing is wrong.
+  const QString &faults() const { return faults_; }
 
 protected:
   void paintEvent(QPaintEvent *event) override;
 
 private:
+  void paint_roundness(QPainter &painter, QRect &line) const;
   void paint_figures(QPainter &painter, QRect line) const;
   void paint_histogram(QPainter &painter, const QRectF &area) const;
 
   QString caption_;
   std::optional<optics::DepthReport> report_;
+  QString faults_;
 };
 
 } // namespace horopter::editors

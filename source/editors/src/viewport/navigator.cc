@@ -5,6 +5,15 @@
 
 namespace horopter::editors {
 
+// Parallel eyes converge nowhere, so their spacing gives the scale, by the rule of one in thirty.
+float subject_distance(const optics::Camera &camera)
+{
+  const optics::StereoSettings &stereo = camera.stereo;
+  const bool goes_by_spacing =
+      stereo.convergence_mode == optics::ConvergenceMode::Parallel && stereo.interocular_distance > 0.0f;
+  return goes_by_spacing ? 30.0f * stereo.interocular_distance : stereo.convergence_distance;
+}
+
 bool Navigator::is_in_camera() const
 {
   return view_.camera_view && context_.shot().camera();
@@ -24,9 +33,11 @@ float4x4 Navigator::eye_pose() const
 
 float Navigator::focus_distance() const
 {
-  return is_in_camera() ? std::get<float>(kernel::get(context_.shot(), "camera.stereo.convergence_distance",
-                                                      context_.frame()))
-                        : view_.distance;
+  if (!is_in_camera()) {
+    return view_.distance;
+  }
+  const dna::Shot now = kernel::at_frame(context_.shot(), context_.frame());
+  return subject_distance(now.camera()->camera);
 }
 
 void Navigator::move(const std::function<void()> &change_view)

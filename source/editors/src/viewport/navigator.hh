@@ -5,6 +5,9 @@
 
 namespace horopter::editors {
 
+/// How far from a camera the things are that it is set up for.
+float subject_distance(const optics::Camera &camera);
+
 /// Decides what a movement of the view moves: the free view, a locked camera, the camera's frame or a seat.
 class Navigator {
 public:

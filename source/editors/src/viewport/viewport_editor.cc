@@ -35,9 +35,11 @@ ViewportEditor::ViewportEditor(Context &context, SceneDepth &depth, const std::s
       refresh();
     }
   });
-  context.observe(this, changed::depth, [this] {
-    if (is_shown() && !is_preparing_) {
-      depth_bar_->set_report(depth_.report());
+  context.observe(this, changed::depth, [this] { show_depth(); });
+  patience_.setSingleShot(true);
+  connect(&patience_, &QTimer::timeout, this, [this] {
+    if (surface_->is_busy() && !is_preparing_ && !transform_) {
+      depth_bar_->set_caption(caption() + ", drawing…");
     }
   });
   context.observe(this, changed::file, [this, initial] {
@@ -58,7 +60,7 @@ void ViewportEditor::suit_new_shot()
   if (snapshot.camera) {
     // In a landscape the rig would be a speck, so the view takes in no more than its surroundings.
     const float4x4 pose = optics::rigid_pose(tracer::middle(snapshot.camera->poses));
-    const float reach = 0.6f * snapshot.camera->optics.stereo.convergence_distance;
+    const float reach = 0.6f * subject_distance(snapshot.camera->optics);
     const float3 middle = transform_point(pose, {0.0f, 0.0f, -1.3f * reach});
     bounds.extendBy(row(pose, 3));
     if (length(bounds.size()) > 6.0f * reach) {
@@ -89,8 +91,14 @@ void ViewportEditor::refresh()
     action->setChecked(is_on());
   }
   depth_bar_->set_caption(caption());
-  depth_bar_->set_report(is_shown() && !is_preparing_ ? depth_.report() : std::nullopt);
+  show_depth();
   redraw();
+}
+
+void ViewportEditor::show_depth()
+{
+  depth_bar_->set_report(is_shown() && !is_preparing_ ? depth_.report() : std::nullopt,
+                         context_.shot().render.raster.size.y);
 }
 
 std::string ViewportEditor::caption() const
@@ -177,9 +185,11 @@ DrawCall ViewportEditor::draw_call(Surface &surface)
       is_preparing_ = false;
       refresh();
     }
+    patience_.stop();
     depth_bar_->set_caption(caption());
   };
   content.is_draft = is_preparing_;
+  patience_.start(std::chrono::milliseconds(700));
   return [content, drawn, screen = surface.stereo_screen()](Easel &easel,
                                                             draw::Canvases &canvases) -> Worker::Finish {
     easel.viewport().draw(content, screen, canvases);

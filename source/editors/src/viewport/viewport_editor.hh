@@ -45,6 +45,7 @@ private:
   std::vector<int> selected_indices() const;
   std::optional<draw::Gizmo> gizmo() const;
   std::string caption() const;
+  void show_depth();
   void suit_new_shot();
   void frame_all();
 
@@ -73,6 +74,8 @@ private:
   bool is_new_shot_ = false;
   /// Until a shot's first picture has been drawn.
   bool is_preparing_ = true;
+  /// Ends when a picture has been so long in coming that the old one would mislead.
+  QTimer patience_;
 
   Tool tool_ = Tool::Move;
   Drag drag_ = Drag::None;

@@ -53,12 +53,12 @@ void choose_files(QWidget *parent, const FileRequest &request,
     dialog->selectFile(to_qt(request.start));
   }
   QObject::connect(dialog, &QDialog::accepted, parent, [dialog, parent, chosen = std::move(chosen)] {
-    QSettings().setValue("folder", dialog->directory().absolutePath());
     std::vector<Path> paths;
     for (const QString &name : dialog->selectedFiles()) {
       paths.push_back(to_path(name));
     }
     std::ranges::sort(paths);
+    QSettings().setValue("folder", to_qt(paths.front().parent_path()));
     run_on_ui_thread(parent, [chosen, paths] { chosen(paths); });
   });
   dialog->resize(820, 520);
@@ -103,7 +103,8 @@ void show_text(QWidget *parent, const QString &title, const QString &text, const
   auto *layout = new QVBoxLayout(dialog);
   layout->addWidget(view);
   layout->addWidget(buttons);
-  dialog->resize(780, 460);
+  const int lines = std::clamp(int(text.count('\n')) + 3, 8, 28);
+  dialog->resize(780, lines * view->fontMetrics().lineSpacing() + 70);
   dialog->show();
 }
 

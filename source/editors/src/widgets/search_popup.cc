@@ -28,7 +28,7 @@ public:
     layout->setContentsMargins(5, 5, 5, 5);
     layout->addWidget(text_);
     layout->addWidget(list_);
-    resize(300, 320);
+    resize(340, 320);
     connect(text_, &QLineEdit::textChanged, this, [this] { fill(); });
     connect(text_, &QLineEdit::returnPressed, this, [this] { run(); });
     connect(list_, &QListWidget::itemClicked, this, [this] { run(); });
@@ -68,12 +68,17 @@ private:
         }
       }
     }
-    list_->setCurrentRow(0);
+    if (list_->count() == 0) {
+      (new QListWidgetItem("Nothing here matches", list_))->setFlags(Qt::NoItemFlags);
+    }
+    else {
+      list_->setCurrentRow(0);
+    }
   }
 
   void run()
   {
-    if (const QListWidgetItem *item = list_->currentItem()) {
+    if (const QListWidgetItem *item = list_->currentItem(); item && item->flags() != Qt::NoItemFlags) {
       run_on_ui_thread(parentWidget(), entries_[item->data(Qt::UserRole).toInt()].run);
       close();
     }

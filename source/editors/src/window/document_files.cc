@@ -66,17 +66,9 @@ void DocumentFiles::load(const std::string &title, const Reader &read)
 
 void DocumentFiles::save(bool asks_for_name, const std::function<void()> &saved)
 {
-  const auto write = [this, saved](const std::vector<Path> &files) {
-    writer()(files.front());
-    draft_.mark_saved(files.front(), draft_.revision());
-    note_recent(files.front());
-    inform("Saved {}", files.front());
-    if (saved) {
-      saved();
-    }
-  };
+  const auto write = [this, saved](const std::vector<Path> &files) { save_to(files.front(), saved); };
   if (!asks_for_name && !draft_.file().empty()) {
-    write({draft_.file()});
+    save_to(draft_.file(), saved);
     return;
   }
   const Path suggested = source().empty() ? Path() : source().replace_extension(to_path(kind_.extension));
@@ -85,6 +77,27 @@ void DocumentFiles::save(bool asks_for_name, const std::function<void()> &saved)
                 QString("Horopter %1s (*%2)").arg(kind_.name.toLower(), kind_.extension),
                 draft_.file().empty() ? suggested : draft_.file()},
                write);
+}
+
+void DocumentFiles::save_to(const Path &file, const std::function<void()> &saved)
+{
+  draft_.end_gesture();
+  const Worker::Finish finish = [this, file, saved, revision = draft_.revision(), loads = draft_.loads()] {
+    note_recent(file);
+    inform("Saved {}", file);
+    if (loads == draft_.loads()) {
+      draft_.mark_saved(file, revision);
+      // Work that was done meanwhile is still unsaved.
+      if (saved) {
+        after_saving(saved);
+      }
+    }
+  };
+  context_.jobs.start("Saving the " + kind_.name.toLower().toStdString(),
+                      [file, finish, write = writer()](const Progress &) {
+                        write(file);
+                        return finish;
+                      });
 }
 
 void DocumentFiles::offer_recovery()

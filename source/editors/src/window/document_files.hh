@@ -45,6 +45,8 @@ protected:
   Context &context_;
 
 private:
+  void save_to(const Path &file, const std::function<void()> &saved);
+
   AnyDraft &draft_;
   Kind kind_;
   Recovery recovery_;

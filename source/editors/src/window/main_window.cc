@@ -78,9 +78,17 @@ MainWindow::MainWindow(Context &context)
                                                                 : files_.open({shot});
   };
   sequence_.run_command = [this](const QString &text) { operations_.command(text)->trigger(); };
-  operations_.shelf = {[this] { return std::pair(image_editor_->files(), image_editor_->reading()); },
+  operations_.shelf = {[this] { return ShownFiles{image_editor_->files(), image_editor_->reading()}; },
                        [this] { return image_editor_->picture(); },
-                       [this](const std::vector<Path> &files) { open(files); }};
+                       [this](const ShownFiles &shown) {
+                         workspaces_.reveal(Dock::Image);
+                         image_editor_->open(shown.files, shown.reading);
+                       },
+                       [this](const std::string &node) {
+                         node_editor_->show_node(node);
+                         workspaces_.reveal(Dock::Nodes);
+                         image_editor_->show_slot(ImageEditor::Slot::Viewer);
+                       }};
   operations_.show_render_result = [this] {
     // Beside the graph, the Viewer will show the render.
     if (!node_editor_->is_shown() || !context_.viewer_needs_both_eyes ||
@@ -329,8 +337,7 @@ void MainWindow::open(const std::vector<Path> &files)
     files_.open(others);
   }
   if (!pictures.empty()) {
-    workspaces_.reveal(Dock::Image);
-    image_editor_->open(pictures);
+    operations_.shelf.show_files({pictures});
     DocumentFiles::note_recent(pictures.front());
   }
 }
@@ -347,7 +354,12 @@ void MainWindow::dropEvent(QDropEvent *event)
 {
   event->setDropAction(Qt::CopyAction);
   event->accept();
-  run_on_ui_thread(this, [this, files = local_files(*event->mimeData())] {
+  const bool is_on_graph = node_editor_->isAncestorOf(childAt(event->position().toPoint()));
+  run_on_ui_thread(this, [this, is_on_graph, files = local_files(*event->mimeData())] {
+    if (is_on_graph && std::ranges::all_of(files, image::is_picture)) {
+      node_editor_->add_plate_of(files);
+      return;
+    }
     if (context_.is_sequencing() && std::ranges::none_of(files, operators::is_edit_input)) {
       sequence_.add_strips(files);
       return;

@@ -10,6 +10,7 @@
 #include "stereography/depth_tools.hh"
 #include "widgets/dialogs.hh"
 #include "widgets/theme.hh"
+#include "window/dome_tools.hh"
 #include "window/editor.hh"
 
 #include <QMenu>
@@ -22,17 +23,24 @@ constexpr const char *rendering = "Rendering";
 
 struct FramesToWrite {
   Path output;
+  Path right_eye;
   std::string frames;
 };
 
 void describe(rna::Builder<FramesToWrite> &type)
 {
-  type.named("write_frames",
-             "The Output properties say how the files are written. With no frames given, all are written.");
+  type.named("write_frames", "The extension chooses the file type, as in shot.mp4 or out/%V/shot.####.exr. "
+                             "#### is the frame, and %V the eye. The Output properties say the rest.");
   type.add("output", &FramesToWrite::output)
       .explain("Its extension chooses the file type. #### is the frame, and %V the eye");
+  type.add("right_eye", &FramesToWrite::right_eye).explain("From the right folder of the Output properties");
   type.add("frames", &FramesToWrite::frames)
       .explain("As in 7, 1-48, 1-48:2 or 1,5,10-12; empty is all of them");
+}
+
+image::Destination own_destination(const dna::Shot &shot)
+{
+  return {shot.render.output, shot.render.output_right};
 }
 
 } // namespace
@@ -47,7 +55,7 @@ void Operations::fill_render_menu(QMenu &menu)
   add_command(&window_, &menu, {"Render Image", "F12", "render"}, [this] { render_image(); });
   add_command(&window_, &menu, {"Render Animation…", "Ctrl+F12", "movie"}, [this] {
     if (context_.is_sequencing()) {
-      write_frames("Rendering the edit", context_.sequence.state().render.output,
+      write_frames("Rendering the edit", {context_.sequence.state().render.output},
                    std::bind_front(operators::render_edit, context_.sequence.state(), context_.media()));
       return;
     }
@@ -56,8 +64,15 @@ void Operations::fill_render_menu(QMenu &menu)
                                                                  const Progress &progress) {
       return operators::render_shot(shot, request, *renderer, progress, show);
     };
-    write_frames(rendering, context_.shot().render.output, render);
+    write_frames(rendering, own_destination(context_.shot()), render);
   });
+  add_command(&window_, &menu,
+              {"View Animation", "Shift+F11", "play", "Open the shot's written frames in the image editor"},
+              [this] { shelf.show_files(written_frames()); });
+  add_command(&window_, &menu,
+              {"Make Movie…", "", "export", "Join the shot's written frames into a tagged stereo movie"},
+              [this] { make_movie(); });
+  context_.observe(this, changed::file, [this] { written_ = {}; });
   menu.addSeparator();
   add_command(
       &window_, &menu, {"Write Preview…", "", "viewport", "The viewport's pictures, as stills or a movie"},
@@ -76,7 +91,7 @@ void Operations::fill_render_menu(QMenu &menu)
   add_command(
       &window_, &menu,
       {"Composite Plates…", "", "nodes", "Run the graph on its plates, with nothing rendered"}, [this] {
-        write_frames("Compositing", context_.shot().render.output,
+        write_frames("Compositing", own_destination(context_.shot()),
                      [shot = context_.shot()](const render::Request &request, const Progress &progress) {
                        return operators::composite_shot(shot, request, false, progress);
                      });
@@ -90,6 +105,8 @@ void Operations::fill_tools_menu(QMenu &menu)
   add_command(&window_, &menu, {"Shot Info", "", "info"},
               [this] { show_text(&window_, "Shot Info", qt(operators::shot_summary(context_.shot()))); });
   add_picture_tools(window_, menu, context_, shelf);
+  menu.addSeparator();
+  add_dome_tools(window_, menu, context_, shelf);
 }
 
 render::ShowPartial Operations::shower(std::optional<image::Image> Context::*slot)
@@ -129,21 +146,79 @@ void Operations::start_job(const std::string &title, const Worker::Task &task)
   context_.jobs.start(title, task);
 }
 
-void Operations::write_frames(const std::string &title, const Path &output, const WriteFrames &write)
+void Operations::write_frames(const std::string &title, const image::Destination &own,
+                              const WriteFrames &write)
 {
-  const FramesToWrite suggested{output};
-  open_settings_dialog(&window_, rna::Box(rna::ref(suggested)), "Start", [=, this](const rna::Box &settings) {
+  // The own output brings the right eye's with it.
+  const auto arrange = [own](const BindingPointer &binding) {
+    Sections sections = sections_of(binding, "", "");
+    sections.front().rows.at(1).enabled = false;
+    if (own.output_right.empty() || binding->get("output") != rna::Value(own.output.string())) {
+      take_rows(sections, {"right_eye"});
+    }
+    return sections;
+  };
+  const auto start = [=, this](const rna::Box &settings) {
     const auto &chosen = settings.as<FramesToWrite>();
     if (chosen.output.empty() && (context_.is_sequencing() || !render::has_graph(context_.shot()))) {
-      throw Error("Choose where the files go");
+      throw Error("Choose where the files go, as in out/%V/shot.####.png or shot.mp4");
     }
-    // The shot's own output brings the right eye's with it.
-    const render::Request request{chosen.output == output ? Path() : chosen.output, frames_of(chosen.frames)};
-    start_job(title, [write, request](const Progress &progress) {
+    const bool is_own = chosen.output.empty() || chosen.output == own.output;
+    const render::Request request{is_own ? Path() : std::filesystem::absolute(chosen.output),
+                                  frames_of(chosen.frames)};
+    const image::Destination written =
+        is_own || context_.is_sequencing() ? image::Destination() : image::Destination{request.output};
+    start_job(title, [this, write, request, written](const Progress &progress) -> Worker::Finish {
       report_files(write(request, progress));
-      return Worker::Finish();
+      return [this, written] { written_ = written; };
     });
-  });
+  };
+  const FramesToWrite suggested{own.output, own.output_right};
+  open_settings_dialog(&window_, rna::Box(rna::ref(suggested)), "Start", start, arrange)
+      ->setWindowTitle(qt(title));
+}
+
+ShownFiles Operations::written_frames() const
+{
+  const dna::Shot &shot = context_.shot();
+  const image::Destination place = written_.output.empty() ? own_destination(shot) : written_;
+  if (place.output.empty()) {
+    throw Error("No frames have been written yet: Ctrl+F12 renders them");
+  }
+  ShownFiles frames{{place.output}};
+  if (render::eyes_of(shot) == image::Eyes::Both && !image::is_movie(place.output)) {
+    if (!place.output_right.empty()) {
+      frames.files.push_back(place.output_right);
+    }
+    else if (shot.output.display.mode >= image::DisplayMode::Interlace &&
+             shot.output.display.mode != image::DisplayMode::Difference) {
+      frames.reading.layout = shot.output.display.mode;
+      frames.reading.swap_eyes = shot.output.display.swap_eyes;
+    }
+  }
+  // Stills record neither a fisheye nor a rate.
+  if (shot.camera() && shot.camera()->camera.warp_mesh.empty()) {
+    frames.reading.lens = render::format_of(shot).lens;
+  }
+  frames.reading.fps = shot.scene.fps;
+  return frames;
+}
+
+void Operations::make_movie()
+{
+  const ShownFiles frames = written_frames();
+  const dna::Shot &shot = context_.shot();
+  image::OutputSettings encoding = shot.output;
+  encoding.bit_depth = 0;
+  if (frames.reading.layout == image::DisplayMode::Auto) {
+    encoding.display = {};
+  }
+  // Files that are not of linear light have been through the view already.
+  if (!image::can_keep_passes(frames.files.front())) {
+    encoding.color = {};
+  }
+  const Path name = context_.file().empty() ? std::filesystem::absolute("shot") : context_.file();
+  ask_to_convert(window_, context_, frames, Path(name).replace_extension(".mp4"), encoding);
 }
 
 } // namespace horopter::editors

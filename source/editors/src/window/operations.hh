@@ -27,14 +27,18 @@ private:
   using WriteFrames = std::function<std::vector<Path>(const render::Request &, const Progress &)>;
 
   void render_image();
-  /// Asks for an output and frames first.
-  void write_frames(const std::string &title, const Path &output, const WriteFrames &write);
+  /// Asks for an output and frames first. `own` is where the shot or the edit would put them.
+  void write_frames(const std::string &title, const image::Destination &own, const WriteFrames &write);
+  /// Where the shot's frames were last written, or else where it says that they go.
+  ShownFiles written_frames() const;
+  void make_movie();
   void start_job(const std::string &title, const Worker::Task &task);
   /// Puts pictures into the context, from any thread.
   render::ShowPartial shower(std::optional<image::Image> Context::*slot);
 
   QWidget &window_;
   Context &context_;
+  image::Destination written_;
   /// Kept, so that a second render builds only what has changed. Only the job called "Rendering" uses it.
   std::shared_ptr<render::Renderer> renderer_ = std::make_shared<render::Renderer>();
 };

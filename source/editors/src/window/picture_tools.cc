@@ -1,14 +1,15 @@
 #include "window/picture_tools.hh"
 
 #include "base/log.hh"
+#include "nodes/graph_recipes.hh"
 #include "operators/convert.hh"
-#include "operators/dome.hh"
 #include "properties/settings_dialog.hh"
 #include "render/frames.hh"
 #include "widgets/dialogs.hh"
 #include "widgets/theme.hh"
 #include "window/editor.hh"
 #include "window/file_types.hh"
+#include "window/shot_files.hh"
 
 #include <QMenu>
 
@@ -48,90 +49,43 @@ Sections arrange_conversion(const BindingPointer &binding)
   add("To Projection", "conversion.camera", true);
   add("From Projection", "conversion.input_camera", true);
   add("Encoding", "conversion.output", true);
-  add("Size and Warp", "conversion", true);
+  add("Size, Frame Rate and Warp", "conversion", true);
   return sections;
 }
 
-void convert(QWidget &window, Context &context, const PictureShelf &shelf)
+void mend(Context &context, const PictureShelf &shelf, const ShownFiles &plate)
 {
-  ConvertJob suggested;
-  if (const auto [files, reading] = shelf.shown_files(); !files.empty()) {
-    suggested = {.input = files.front(),
-                 .right_input = files.size() > 1 ? files.back() : Path(),
-                 .conversion = {reading}};
-  }
-  const auto start = [&context](const rna::Box &settings) {
-    const auto &job = settings.as<ConvertJob>();
-    if (job.input.empty() || job.output.empty()) {
-      throw Error("Choose an input and an output");
+  context.jobs.start("Reading the pair", [&context, shelf, plate](const Progress &) -> Worker::Finish {
+    const image::Source source(plate.files, plate.reading);
+    if (source.clip().eyes != image::Eyes::Both) {
+      throw Error("{}: is not a stereo pair. Choose both eyes' files, or give its layout in the image editor",
+                  plate.files.front());
     }
-    std::vector<Path> inputs{job.input, job.right_input};
-    std::erase(inputs, Path());
-    context.jobs.start("Converting", [job, inputs, frames = frames_of(job.frames)](const Progress &progress) {
-      report_files(operators::convert(inputs, job.output, job.conversion, frames, progress));
-      return Worker::Finish();
-    });
-  };
-  open_settings_dialog(&window, rna::Box(rna::ref(suggested)), "Convert", start, arrange_conversion);
-}
-
-void make_mirror_mesh(QWidget &window, Context &context)
-{
-  image::MirrorRig rig;
-  recall_settings(rna::ref(rig));
-  open_settings_dialog(&window, rna::Box(rna::ref(rig)), "Save Mesh…", [&](const rna::Box &settings) {
-    remember_settings(settings.ref());
-    choose_files(&window, {Pick::Save, "Save Warp Mesh", warp_mesh_filters()},
-                 [&context, settings](const std::vector<Path> &files) {
-                   context.jobs.start("Making the mesh", [=](const Progress &) {
-                     operators::save_mirror_mesh(settings.as<image::MirrorRig>(), files.front());
-                     report_files(files);
-                     return Worker::Finish();
-                   });
-                 });
+    return [&context, shelf, plate, clip = source.clip(), is_still = source.is_still()] {
+      std::string last;
+      context.edit("Mend Pair", [&, is_new = is_untouched(context)](dna::Shot &shot) {
+        if (is_new) {
+          shot = {};
+          shot.render.raster.size = clip.format.size;
+          shot.scene.frame_start = is_still ? 1 : clip.frames.front();
+          shot.scene.frame_end = is_still ? 1 : clip.frames.back();
+          shot.scene.fps = float(clip.frame_rate);
+        }
+        last = add_mended_plate(shot, plate);
+      });
+      shelf.show_node(last);
+    };
   });
 }
 
-struct GridJob {
-  Path output;
-  Path warp_mesh;
-  float dome_angle = 180.0f;
-  int2 size{0};
-};
-
-void describe(rna::Builder<GridJob> &type)
+void mend_pair(QWidget &window, Context &context, const PictureShelf &shelf)
 {
-  type.named("alignment_grid",
-             "Writes a dome's alignment grid, and opens it in the image editor. Window > Stereo "
-             "Output then sends it to the projector.");
-  type.add("output", &GridJob::output).explain("The picture to write");
-  type.add("warp_mesh", &GridJob::warp_mesh).explain("If given, the grid is drawn through this mesh");
-  type.add("dome_angle", &GridJob::dome_angle)
-      .in(rna::Unit::Degrees)
-      .range(90, 250)
-      .explain("The dome's field of view");
-  type.add("size", &GridJob::size)
-      .in(rna::Unit::Pixels)
-      .range(0, 16384)
-      .explain("Of the picture; 0,0 is a usual size");
-}
-
-void make_alignment_grid(QWidget &window, Context &context, const PictureShelf &shelf)
-{
-  GridJob suggested;
-  recall_settings(rna::ref(suggested));
-  open_settings_dialog(
-      &window, rna::Box(rna::ref(suggested)), "Show", [&context, shelf](const rna::Box &settings) {
-        const auto &job = settings.as<GridJob>();
-        if (job.output.empty()) {
-          throw Error("Choose where the picture goes");
-        }
-        remember_settings(settings.ref());
-        context.jobs.start("Drawing the grid", [job, shelf](const Progress &) -> Worker::Finish {
-          return [shelf, files = operators::save_alignment_grid(job.output, job.size, job.dome_angle,
-                                                                job.warp_mesh)] { shelf.show_files(files); };
-        });
-      });
+  if (const ShownFiles shown = shelf.shown_files(); !shown.files.empty()) {
+    mend(context, shelf, shown);
+    return;
+  }
+  choose_files(&window, {Pick::Files, "Mend a Stereo Picture, or a Left and a Right One", picture_filters()},
+               [&context, shelf](const std::vector<Path> &files) { mend(context, shelf, {files}); });
 }
 
 void show_picture_info(QWidget &window, Context &context, const PictureShelf &shelf)
@@ -155,14 +109,40 @@ void add_picture_tools(QWidget &window, QMenu &menu, Context &context, const Pic
   add_command(&window, &menu, {"Picture Info", "", "info"},
               [&, shelf] { show_picture_info(window, context, shelf); });
   menu.addSeparator();
+  add_command(
+      &window, &menu,
+      {"Mend Pair", "", "nodes", "Align the eyes of photographs and match their colours, in the compositor"},
+      [&, shelf] { mend_pair(window, context, shelf); });
   add_command(&window, &menu,
               {"Convert…", "", "export", "Pictures and movies, to another layout or projection"},
-              [&, shelf] { convert(window, context, shelf); });
-  add_command(&window, &menu,
-              {"Mirror Mesh…", "", "dome", "A warp mesh for a projector and a spherical mirror"},
-              [&] { make_mirror_mesh(window, context); });
-  add_command(&window, &menu, {"Alignment Grid…"},
-              [&, shelf] { make_alignment_grid(window, context, shelf); });
+              [&, shelf] { ask_to_convert(window, context, shelf.shown_files()); });
+}
+
+void ask_to_convert(QWidget &window, Context &context, const ShownFiles &input, const Path &output,
+                    const image::OutputSettings &encoding)
+{
+  const auto &[files, reading] = input;
+  ConvertJob suggested{.input = files.empty() ? Path() : files.front(),
+                       .right_input = files.size() > 1 ? files.back() : Path(),
+                       .output = output,
+                       .conversion = {.input = reading, .fps = reading.fps, .output = encoding}};
+  if (reading.lens.type != optics::CameraType::Perspective) {
+    suggested.conversion.input_camera = {.type = dna::PictureLens::Type(int(reading.lens.type) + 1),
+                                         .dome = reading.lens.dome};
+  }
+  const auto start = [&context](const rna::Box &settings) {
+    const auto &job = settings.as<ConvertJob>();
+    if (job.input.empty() || job.output.empty()) {
+      throw Error("Choose an input and an output");
+    }
+    std::vector<Path> inputs{job.input, job.right_input};
+    std::erase(inputs, Path());
+    context.jobs.start("Converting", [job, inputs, frames = frames_of(job.frames)](const Progress &progress) {
+      report_files(operators::convert(inputs, job.output, job.conversion, frames, progress));
+      return Worker::Finish();
+    });
+  };
+  open_settings_dialog(&window, rna::Box(rna::ref(suggested)), "Convert", start, arrange_conversion);
 }
 
 std::vector<int> frames_of(const std::string &text)
@@ -172,7 +152,8 @@ std::vector<int> frames_of(const std::string &text)
 
 void report_files(const std::vector<Path> &files)
 {
-  inform("Wrote {}{}", files.at(0), files.size() > 1 ? fmt::format(" and {} more", files.size() - 1) : "");
+  inform("Wrote {}{}", std::filesystem::absolute(files.at(0)),
+         files.size() > 1 ? fmt::format(" and {} more", files.size() - 1) : "");
 }
 
 } // namespace horopter::editors

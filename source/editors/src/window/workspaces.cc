@@ -64,14 +64,16 @@ void Workspaces::fill_menu(QMenu &menu)
 
 void Workspaces::remember() const
 {
-  QSettings().setValue("workspaces/" + tabs_->tabText(current_),
-                       before_maximising_.isEmpty() ? window_.saveState() : before_maximising_);
+  QSettings().setValue("workspaces/" + tabs_->tabText(current_), before_maximising_.isEmpty()
+                                                                     ? window_.saveState(state_version())
+                                                                     : before_maximising_);
 }
 
 void Workspaces::load()
 {
   before_maximising_.clear();
-  if (!window_.restoreState(QSettings().value("workspaces/" + tabs_->tabText(current_)).toByteArray())) {
+  if (!window_.restoreState(QSettings().value("workspaces/" + tabs_->tabText(current_)).toByteArray(),
+                            state_version())) {
     arrange();
   }
 }
@@ -102,10 +104,10 @@ void Workspaces::reveal(Dock which)
 void Workspaces::toggle_maximised(QDockWidget *kept)
 {
   if (!before_maximising_.isEmpty()) {
-    window_.restoreState(std::exchange(before_maximising_, {}));
+    window_.restoreState(std::exchange(before_maximising_, {}), state_version());
     return;
   }
-  before_maximising_ = window_.saveState();
+  before_maximising_ = window_.saveState(state_version());
   for (QDockWidget *dock : docks_) {
     dock->setVisible(dock == kept);
   }

@@ -45,6 +45,8 @@ public:
   std::function<void(Name)> entered;
 
 private:
+  /// An arrangement that was saved with other editors would leave the new ones wherever they are.
+  int state_version() const { return int(docks_.size()); }
   QDockWidget *dock(Dock which) const { return docks_.at(size_t(which)); }
   void arrange();
   void toggle_maximised(QDockWidget *kept);

@@ -58,6 +58,9 @@ Check check_pictures(const PictureInputs &inputs, std::vector<int> frames, const
 /// One picture in memory.
 Check check_picture(const image::Image &picture, int frame, const optics::Screen &screen);
 
+/// Whether the eyes' rows are far enough apart to be a fault, in a picture of this height.
+bool rows_are_apart(const optics::DepthReport &depth, int height);
+
 /// For people. Runs of frames with the same kind of fault make one entry.
 std::string check_summary(const Check &check);
 rna::Json check_json(const Check &check);
