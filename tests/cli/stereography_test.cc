@@ -96,6 +96,19 @@ TEST_F(Stereography, HoldsAnObjectAndKeepsToEachScreen)
   EXPECT_TRUE(typo.status == 2 && typo.err.contains("Near")) << typo.err;
 }
 
+TEST_F(Stereography, AGroupsOwnRigIsNarrowedIntoTheBudget)
+{
+  write_cards();
+  horopter(
+      "solve cards.hshot --set rigs.Wide.interocular_distance=0.3 --set rigs.Wide.convergence_distance=4 "
+      "--set objects.Far.rig=Wide -o two.hshot");
+  EXPECT_EQ(kinds("two.hshot"), Kinds());
+  // The far card is at 0.3 * (1/4 - 1/20) = 6%, and may be at 2%.
+  const rna::Json rig = info("two.hshot")["rigs"]["Wide"];
+  EXPECT_NEAR(rig["interocular_distance"].number(), 0.1, 0.002);
+  EXPECT_EQ(rig["convergence_distance"].number(), 4.0);
+}
+
 TEST_F(Stereography, AMirrorLeavesRoomForAnythingThatItShows)
 {
   write_cards();

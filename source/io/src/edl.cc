@@ -94,7 +94,9 @@ private:
     EdlEvent &from = edl_.events[group_.front()];
     EdlEvent &to = edl_.events[group_.back()];
     if (const auto from_name = after(line, "from clip name:")) {
-      (from.is_black() && to.clip_name.empty() ? to : from).clip_name = *from_name;
+      // A second one is of the event's sound.
+      std::string &name = (from.is_black() ? to : from).clip_name;
+      name = name.empty() ? *from_name : name;
       named_last_ = &from == &to || !from.is_black() ? group_.front() : group_.back();
     }
     else if (const auto to_name = after(line, "to clip name:")) {

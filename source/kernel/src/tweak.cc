@@ -9,8 +9,9 @@ namespace {
 constexpr const char *interocular = "camera.stereo.interocular_distance";
 constexpr const char *convergence = "camera.stereo.convergence_distance";
 
-/// Returns whether it changed anything.
-bool rescale(dna::Shot &shot, const char *path, float own, float wanted)
+} // namespace
+
+bool rescale(dna::Shot &shot, std::string_view path, float own, float wanted)
 {
   if (wanted == 0.0f || is_same_distance(own, wanted)) {
     return false;
@@ -28,8 +29,6 @@ bool rescale(dna::Shot &shot, const char *path, float own, float wanted)
   shot.animation.set_curve(full_path(shot, path), std::move(curve));
   return true;
 }
-
-} // namespace
 
 dna::RigDistances rig_distances(const dna::Shot &shot, std::optional<double> frame)
 {

@@ -82,10 +82,11 @@ std::vector<std::pair<std::string, std::string>> key_figures(const Check &check)
   }
   for (const render::ScriptCut &cut : check.cuts) {
     figures.emplace_back(
-        "Cut",
-        fmt::format("frame {}, '{}' to '{}': {}{}", cut.frame(), cut.from.strip, cut.to.strip,
-                    cut.jump ? fmt::format("the subject moves by {:+.2f}%", *cut.jump) : "not measured",
-                    cut.is_bridged ? ", over a transition" : ""));
+        "Cut", fmt::format("frame {}, '{}' to '{}': {}{}", cut.frame(), cut.from.strip, cut.to.strip,
+                           cut.jump ? fmt::format("the subject moves by {:+.2f}%",
+                                                  std::abs(*cut.jump) < 0.005f ? 0.0f : *cut.jump)
+                                    : "not measured",
+                           cut.is_bridged ? ", over a transition" : ""));
   }
   std::map<std::string, std::vector<int>> notes;
   for (const CheckedFrame &frame : check.frames) {

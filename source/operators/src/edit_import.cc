@@ -57,7 +57,9 @@ public:
 
   std::optional<Path> find(const std::string &name) const
   {
-    const auto found = clips_.find(clip_key(name));
+    // What looks like an extension may be a part of the name, as in take.v2.
+    const std::string whole = clip_key(name + ".mov");
+    const auto found = clips_.find(clips_.contains(whole) ? whole : clip_key(name));
     if (found == clips_.end() || name.empty()) {
       return std::nullopt;
     }

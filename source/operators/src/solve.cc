@@ -2,6 +2,7 @@
 
 #include "kernel/objects.hh"
 #include "kernel/properties.hh"
+#include "kernel/tweak.hh"
 #include "optics/view.hh"
 #include "render/depth_survey.hh"
 
@@ -106,7 +107,11 @@ public:
 
   Solution run(const Progress &progress)
   {
-    measure(progress.part(0.0, 0.3));
+    const double share = shot_.rigs.empty() ? 0.0 : 0.15;
+    if (!shot_.rigs.empty()) {
+      narrow_rigs(progress.part(0.0, share));
+    }
+    measure(progress.part(share, 0.3));
     // The eyes see a little more than the camera between them, and toe-in bends parallax: what that adds is
     // fitted again.
     constexpr int rounds = 4;
@@ -145,6 +150,28 @@ private:
       }
       last = snapshot;
       progress.set(double(index + 1) / double(frames_.size()));
+    }
+  }
+
+  /// A group's own rig keeps its convergence, and is narrowed if that is needed to keep it in budget.
+  void narrow_rigs(const Progress &progress)
+  {
+    rig_scales_.assign(shot_.rigs.size(), 1.0f);
+    const auto look = [&](size_t, const kernel::Snapshot &snapshot) {
+      for (auto [index, scale] : std::views::enumerate(rig_scales_)) {
+        const optics::DepthReport own = optics::depth_report(
+            render::survey_scene(snapshot, renderer_.tracer, render::survey_side, int(index) + 1),
+            snapshot.shot.scene.screen);
+        scale =
+            own.too_near ? std::min(scale, animated_budget * own.near_limit.value / own.near.value) : scale;
+        scale = own.too_far ? std::min(scale, animated_budget * own.far_limit.value / own.far.value) : scale;
+      }
+    };
+    each_frame("Measuring", progress, look, [](size_t) {});
+    for (auto [name, scale] : std::views::zip(std::vector(shot_.rigs.names()), rig_scales_)) {
+      const std::string path = fmt::format("rigs.{}.interocular_distance", name);
+      const float own = std::get<float>(kernel::get(shot_, path, frames_.front()));
+      scale = kernel::rescale(shot_, path, own, own * scale) ? scale : 1.0f;
     }
   }
 
@@ -248,7 +275,7 @@ private:
     corners_.resize(frames_.size());
     const auto look = [&](size_t index, const kernel::Snapshot &snapshot) {
       optics::ParallaxSurvey survey =
-          render::survey_scene(snapshot, renderer_.tracer, render::survey_side, render::Rigs::Camera);
+          render::survey_scene(snapshot, renderer_.tracer, render::survey_side, 0);
       survey.error *= 0.1f;
       const optics::DepthReport own = optics::depth_report(survey, snapshot.shot.scene.screen);
       const optics::Camera &camera = snapshot.camera->optics;
@@ -314,6 +341,9 @@ private:
       text += fmt::format("Roundness             {:.2f} on frame {}\n",
                           reports_.front().roundness.value_or(0.0f), frames_.front());
     }
+    for (const auto &[name, scale] : std::views::zip(shot_.rigs.names(), rig_scales_)) {
+      text += scale < 1.0f ? fmt::format("Rig {:<18}narrowed to {:.0f}%\n", name, 100.0f * scale) : "";
+    }
     const auto floating = std::ranges::count_if(
         corners_, [](const auto &corners) { return corners != optics::WindowCorners(); });
     text += floating == 0 ? "Floating window       not needed\n"
@@ -321,8 +351,7 @@ private:
                                         floating, frames_.size(), options_.floating_windows ? "" : "not ");
     if (const auto over = std::ranges::count_if(
             reports_, [](const auto &report) { return report.too_near || report.too_far; })) {
-      text += fmt::format("Still out of budget on {} frames{}\n", over,
-                          shot_.rigs.empty() ? "" : ": groups with rigs of their own are not changed");
+      text += fmt::format("Still out of budget on {} frames\n", over);
     }
     return text;
   }
@@ -336,6 +365,7 @@ private:
   /// Inverse depths, in which parallax is linear.
   Series nearest_, farthest_;
   Series held_;
+  Series rig_scales_;
   std::vector<optics::DepthReport> reports_;
   std::vector<optics::WindowCorners> corners_;
 };

@@ -29,7 +29,8 @@ float width_share(const dna::Edit &edit, const Footage &footage)
 float parallax_around(const optics::ParallaxSurvey &survey, float2 point)
 {
   std::vector<float> values;
-  for (float reach = 0.12f; values.size() < 8 && reach < 2.0f; reach *= 2.0f) {
+  for (int step = 0; values.size() < 8 && step <= 4; step++) {
+    const float reach = std::ldexp(0.12f, step);
     values.clear();
     for (const Eye eye : optics::both_eyes) {
       const optics::ParallaxGrid &grid = survey.eyes[eye];
@@ -137,7 +138,7 @@ PictureSurvey DepthScript::own_survey(const Footage &footage, const dna::Strip &
     return {{.eyes = {on_screen, on_screen}}};
   }
   if (footage.pictures) {
-    return survey_picture(footage.pictures->image(source_frame));
+    return survey_picture(image::to_image(footage.picture(source_frame)));
   }
   Stage &stage = *stages_[stage_for(footage)];
   if (!footage.is_scene) {
@@ -220,11 +221,13 @@ std::optional<Depth> DepthScript::depth(const dna::Edit &edit, int frame)
   if (!from || !to) {
     return to ? to : from;
   }
+  // The weaker picture of a dissolve counts for less and less.
+  const float weaker = mixed.transition.type == dna::TransitionType::Wipe
+                           ? 1.0f
+                           : 1.0f - std::abs(2.0f * mixed.progress - 1.0f);
   Depth both = mixed.progress < 0.5f ? *from : *to;
-  if (mixed.transition.type == dna::TransitionType::Wipe) {
-    both.near = std::min(from->near, to->near);
-    both.far = std::max(from->far, to->far);
-  }
+  both.near = horopter::mix(both.near, std::min(from->near, to->near), weaker);
+  both.far = horopter::mix(both.far, std::max(from->far, to->far), weaker);
   both.subject = horopter::mix(from->subject, to->subject, mixed.progress);
   return both;
 }

@@ -94,7 +94,7 @@ struct EditPlayer::State {
     const dna::Strip &strip = edit.strips.at(layer.strip);
     const std::shared_ptr<const Footage> footage = script.media().footage(strip, progress.part(0.0, 0.0));
     const int source_frame = footage->frame_for(strip, frame);
-    return footage->pictures ? footage->pictures->frame(source_frame)
+    return footage->pictures ? footage->picture(source_frame)
                              : image::Frame(shot_picture(edit, *footage, strip, source_frame, progress));
   }
 

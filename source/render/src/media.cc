@@ -1,5 +1,6 @@
 #include "render/media.hh"
 
+#include "base/log.hh"
 #include "compositor/compositor.hh"
 #include "io/shot_file.hh"
 #include "kernel/tweak.hh"
@@ -68,6 +69,12 @@ Footage footage_of(const dna::Strip &strip)
   if (image::is_movie(strip.path)) {
     footage.fps = float(clip.frame_rate);
   }
+  if (clip.format.lens.type != optics::CameraType::Perspective) {
+    warn("{}: is a dome or panorama, and an edit is for a flat screen, so the view to its front is used",
+         strip.path);
+    footage.format = {.size = image::reprojected_size(clip.format, {})};
+    footage.to_front.emplace(clip.format, footage.format);
+  }
   return footage;
 }
 
@@ -77,9 +84,14 @@ int Footage::frame_for(const dna::Strip &strip, int frame) const
 {
   const int wanted = strip.source_frame(frame);
   if (is_endless) {
-    return is_scene || shot ? wanted : first;
+    return shot ? wanted : first;
   }
   return strip.covers(frame) ? wanted : std::clamp(wanted, first, last);
+}
+
+image::Frame Footage::picture(int frame) const
+{
+  return to_front ? to_front->apply(pictures->frame(frame)) : pictures->frame(frame);
 }
 
 dna::Shot Footage::shot_for(const dna::Strip &strip) const

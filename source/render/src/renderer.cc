@@ -1,19 +1,16 @@
 #include "render/renderer.hh"
 
-#include "image/resample.hh"
 #include "render/compositing.hh"
+
+#include "scene_view.hh"
 
 namespace horopter::render {
 
 namespace {
 
-image::View view_of(tracer::Picture picture, const tracer::Job &job)
+image::View view_of(tracer::Picture picture)
 {
   image::View view{image::Pixels::adopt(picture.size, std::move(picture.color))};
-  if (picture.eye) {
-    const optics::WindowMask mask = optics::window_mask(job.camera.optics, job.raster, *picture.eye);
-    view.color = mask.is_empty() ? view.color : image::apply_mask(view.color, picture.size, mask);
-  }
   const auto add = [&](const char *name, auto &pixels) {
     if (!pixels.empty()) {
       view.passes[name] = {image::Pixels::adopt(picture.size, std::move(pixels))};
@@ -30,13 +27,13 @@ image::Image image_of(tracer::Pictures pictures, const tracer::Job &job, image::
 {
   format.size = pictures.front().size;
   const std::optional<optics::Eye> eye = pictures.front().eye;
-  image::View first = view_of(std::move(pictures.front()), job);
+  image::View first = view_of(std::move(pictures.front()));
   image::Image image =
       pictures.size() == 1
           ? image::Image(format, std::move(first), eye)
-          : image::Image(format, optics::PerEye{std::move(first), view_of(std::move(pictures.back()), job)});
+          : image::Image(format, optics::PerEye{std::move(first), view_of(std::move(pictures.back()))});
   image.source = "the render";
-  return image;
+  return with_floating_window(std::move(image), job.camera.optics, job.raster);
 }
 
 } // namespace

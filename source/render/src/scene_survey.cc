@@ -162,7 +162,7 @@ std::optional<float> visible_depth(const kernel::Snapshot &snapshot, int object,
 }
 
 optics::ParallaxSurvey survey_scene(const kernel::Snapshot &snapshot, tracer::Tracer &tracer,
-                                    int longest_side, Rigs counted)
+                                    int longest_side, std::optional<int> only_rig)
 {
   const tracer::PlacedCamera camera = snapshot.job().camera;
   const optics::Raster &raster = snapshot.shot.render.raster;
@@ -193,7 +193,7 @@ optics::ParallaxSurvey survey_scene(const kernel::Snapshot &snapshot, tracer::Tr
       for (int x = 0; x < coarse.size.x; x++) {
         const Sighting &sighting = sightings[size_t(y) * coarse.size.x + x];
         const int rig = rig_of(snapshot, sighting);
-        if ((sighting.instance >= 0 || sky_shows_parallax(snapshot)) && (rig == 0 || counted == Rigs::All)) {
+        if ((sighting.instance >= 0 || sky_shows_parallax(snapshot)) && rig == only_rig.value_or(rig)) {
           const float2 parallax = rigs[rig].parallax(sighting, eye, float2(x + 0.5f, y + 0.5f) * cell);
           grid.values[size_t(y) * coarse.size.x + x] = parallax.x;
           vertical[y] = std::fmax(vertical[y], std::abs(parallax.y));

@@ -61,6 +61,9 @@ void add(OpenEdit &open, const Arguments &arguments, const Progress &progress)
     if (const std::vector<int> frames = request_of(arguments).frames; !frames.empty()) {
       kernel::set(open.edit, kernel::strip_path(name, "source_start"), frames.front());
       kernel::set(open.edit, kernel::strip_path(name, "length"), frames.back() - frames.front() + 1);
+      // It has another length now, and may fit another channel.
+      open.edit.strips.edit(name).channel = strip.channel;
+      kernel::move_strips(open.edit, {&name, 1}, 0);
     }
     name = kernel::rename_strip(open.edit, name, arguments.value("--name"));
     start = open.edit.strips.at(name).end();

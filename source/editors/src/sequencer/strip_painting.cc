@@ -258,15 +258,15 @@ void StripCanvas::paint_script(QPainter &painter) const
     }
   }
 
-  QRectF legend(margin + 8, area.top() + 2, width(), 17);
+  QRectF legend(0, area.top() + 2, width() - 10, 17);
   const char *state = script.is_complete || edit.strips.empty() ? "" : "measuring…";
   for (const auto &[word, tone] : {std::pair("Far", far_color),
                                    {"Subject", color::keyframe},
                                    {"Near", near_color},
                                    {state, color::disabled}}) {
     painter.setPen(tone);
-    painter.drawText(legend, Qt::AlignVCenter, word);
-    legend.setLeft(legend.left() + fontMetrics().horizontalAdvance(word) + 12);
+    painter.drawText(legend, Qt::AlignRight | Qt::AlignVCenter, word);
+    legend.setRight(legend.right() - fontMetrics().horizontalAdvance(word) - 12);
   }
 }
 

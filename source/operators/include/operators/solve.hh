@@ -23,7 +23,7 @@ struct Solution {
 };
 
 /// Fits the active camera's rig to the scene's screen and budget, on every frame. Groups with rigs of their
-/// own keep them. Throws if the camera sees nothing.
+/// own keep them, narrowed as far as the budget needs. Throws if the camera sees nothing.
 Solution solve(const dna::Shot &shot, const SolveOptions &options, render::Renderer &renderer,
                const Progress &progress = {});
 

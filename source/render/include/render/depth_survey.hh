@@ -26,13 +26,11 @@ std::optional<optics::DepthBracket> measure_bracket(const kernel::Snapshot &snap
 /// none.
 std::optional<float> visible_depth(const kernel::Snapshot &snapshot, int object, tracer::Tracer &tracer);
 
-/// Which objects a survey counts.
-enum class Rigs { All, Camera };
-
 /// Through the active camera. What mirrors and glass show is not followed. Keep the tracer from frame to
-/// frame.
+/// frame. `only_rig` counts the objects of one rig alone: 0 is the camera's, and then come the shot's.
 optics::ParallaxSurvey survey_scene(const kernel::Snapshot &snapshot, tracer::Tracer &tracer,
-                                    int longest_side = survey_side, Rigs rigs = Rigs::All);
+                                    int longest_side = survey_side,
+                                    std::optional<int> only_rig = std::nullopt);
 
 struct PictureSurvey : optics::ParallaxSurvey {
   /// The right eye less the left, on a display's scale of 0 to 1.

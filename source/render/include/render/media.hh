@@ -2,6 +2,7 @@
 
 #include "base/progress.hh"
 #include "dna/edit.hh"
+#include "image/remap.hh"
 
 #include <mutex>
 
@@ -15,6 +16,8 @@ struct Footage {
   std::optional<dna::Shot> shot;
   /// Null for a shot.
   std::shared_ptr<const image::Source> pictures;
+  /// For pictures of a dome or panorama, to the view of its front that an edit shows.
+  std::optional<image::Remap> to_front;
   /// Whether it is a shot with a scene to draw, and not only a graph of plates.
   bool is_scene = false;
   image::Format format;
@@ -30,6 +33,8 @@ struct Footage {
 
   /// The frame that a strip shows at a frame of the edit. Under a transition, its last one may have to hold.
   int frame_for(const dna::Strip &strip, int frame) const;
+  /// Of pictures, in `format`.
+  image::Frame picture(int frame) const;
   /// The shot with the strip's tweak.
   dna::Shot shot_for(const dna::Strip &strip) const;
   /// Differs between strips whose pictures may, at the same source frame.
@@ -46,7 +51,7 @@ public:
 
   explicit Media(OpenShot open_shot) : open_shot_(std::move(open_shot)) {}
 
-  /// For a strip that is not black. Throws, naming the file, if it cannot be read, is a dome or panorama, or
+  /// For a strip that is not black. Throws, naming the file, if it cannot be read, is a shot for a dome, or
   /// lacks an eye and the strip is not flat.
   std::shared_ptr<const Footage> footage(const dna::Strip &strip, const Progress &progress = {});
 
