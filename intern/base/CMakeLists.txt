@@ -1,3 +1,9 @@
 find_package(TBB REQUIRED)
 
 horopter_module(base PUBLIC fmt::fmt Imath::Imath PRIVATE TBB::tbb)
+
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "sanitize=thread")
+  # Half of oneTBB is inline here and half is in its library. Watching only this half would find false races.
+  set_source_files_properties(src/parallel.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                              COMPILE_OPTIONS "-fno-sanitize=thread;-DHOROPTER_TSAN")
+endif()

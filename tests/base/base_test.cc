@@ -73,6 +73,26 @@ TEST(Parallel, VisitsEveryIndexOnceAndRethrows)
   EXPECT_THROW(parallel_for(1000, [](int) { throw Cancelled(); }), Cancelled);
 }
 
+#if __has_feature(thread_sanitizer)
+TEST(Parallel, TheSanitizerStillSeesARaceBetweenTwoPieces)
+{
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto race = [] {
+    std::atomic<int> arrived = 0;
+    int unguarded = 0;
+    parallel_for(2, [&](int index) {
+      arrived.fetch_add(1, std::memory_order_relaxed);
+      while (arrived.load(std::memory_order_relaxed) < 2) {
+      }
+      std::this_thread::sleep_for(std::chrono::milliseconds(20 * index));
+      unguarded++;
+    });
+    std::exit(0);
+  };
+  EXPECT_DEATH(race(), "data race");
+}
+#endif
+
 TEST(NearestName, FindsTyposAndAbbreviations)
 {
   const std::vector<std::string> names = {"pivot", "interocular_distance", "lens"};

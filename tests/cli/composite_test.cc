@@ -54,8 +54,11 @@ TEST_F(Composite, EveryFrameAndPassKeepsItsEyeEvenWithStereoOff)
 TEST_F(Composite, WhatAViewportShowsChangesNoFile)
 {
   horopter("composite a.hshot --frames 1 -o plain.exr");
-  for (const char *view : {R"("eye": "left")", R"("display": {"mode": "interlace"})",
-                           R"("display": {"mode": "cross-eyed", "swap_eyes": true})"}) {
+  std::vector<std::string> views{R"("eye": "left")"};
+  for (const auto &mode : image::display_mode_choices()) {
+    views.push_back(fmt::format(R"("display": {{"mode": "{}", "swap_eyes": true}})", mode.name));
+  }
+  for (const std::string &view : views) {
     std::string shot = read_file(folder / "a.hshot");
     write_file(folder / "b.hshot",
                shot.insert(1, fmt::format(R"("viewports": {{"View": {{"stereo": {{{}}}}}}}, )", view)));

@@ -54,6 +54,29 @@ TEST_F(Convert, ASequenceBecomesAMovieAndBack)
   EXPECT_TRUE(horopter("info %V/p.##.png").out.contains("2 to 3"));
 }
 
+TEST_F(Convert, ACircleInHalfSideBySideComesBackRound)
+{
+  std::string bytes = "P6 128 32 255\n";
+  for (int pixel = 0; pixel < 128 * 32; pixel++) {
+    const int2 place(pixel % 64, pixel / 128);
+    bytes.append(3, (float2(place) - float2(31.5f, 15.5f)).length() < 12.0f ? '\xff' : '\0');
+  }
+  write_file(folder / "circles.ppm", bytes);
+  for (const std::string half : {"a.jps", "a.mp4", "a.mkv", "a.png"}) {
+    horopter("convert circles.ppm --from side-by-side --to side-by-side-half -o " + half);
+    horopter("convert -o back.exr " + half + (half == "a.png" ? " --from side-by-side-half" : ""));
+    const image::Image pair = picture("back.exr");
+    for (const image::View &eye : pair.views()) {
+      int2 lit(0);
+      for (int i = 0; i < pair.size().x; i++) {
+        lit += int2(*eye.color.at(i, 16) > 0.5f, i < 32 && *eye.color.at(pair.size().x / 2, i) > 0.5f);
+      }
+      EXPECT_NEAR(float(lit.x) * pair.format.pixel_aspect, 24.0f, 1.0f) << half;
+      EXPECT_EQ(lit.y, 24) << half;
+    }
+  }
+}
+
 TEST_F(Convert, RefusesWithTheCauseAndWritesNothing)
 {
   write_halves("a_L.ppm", orange, sky);

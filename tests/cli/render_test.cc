@@ -36,6 +36,71 @@ TEST_F(Render, TheDefaultRigFillsATelevisionsBudget)
   EXPECT_NEAR(parallax(0).y, 0.0f, 0.05f);
 }
 
+TEST_F(Render, VerticalFitConvergesAtItsDistanceInLandscapeAndPortrait)
+{
+  for (const std::string size : {"96x54", "54x96"}) {
+    horopter("render cards.hshot --set camera.sensor_fit=vertical --set camera.lens=18 --set "
+             "camera.stereo.interocular_distance=0.3 --set camera.stereo.convergence_distance=2 --set "
+             "render.samples=64 -o a.exr --size " +
+             size);
+    const image::Image pair = picture("a.exr");
+    EXPECT_LT((centroid(pair.eye(Eye::Right).color, 0) - centroid(pair.eye(Eye::Left).color, 0)).length(),
+              0.05f);
+  }
+}
+
+TEST_F(Render, AShotWhoseSceneHasMovedOpensButRendersOnlyOnceItIsRelinked)
+{
+  write_shot("a.hshot", R"("sources": {"set": {"path": "speck.obj"}}, "camera": {"lens": 30},
+      "render": {"resolution": [16, 16], "samples": 2, "denoise": false},
+      "materials": {"DefaultMaterial": {"base_color": [1, 0, 0]}})");
+  horopter("render a.hshot -o before.exr");
+  std::filesystem::rename(folder / "speck.obj", folder / "moved.obj");
+  for (const char *line : {"render a.hshot -o b.exr", "preview a.hshot -o b.exr", "check a.hshot"}) {
+    expect_refusal(1, line, "--set sources.set.path=");
+  }
+  EXPECT_TRUE(horopter("info a.hshot").err.contains("speck.obj is missing"));
+  horopter("save a.hshot -o shots/a.hshot");
+  horopter("save shots/a.hshot --set sources.set.path=moved.obj -o shots/a.hshot");
+  horopter("render shots/a.hshot -o after.exr");
+  EXPECT_TRUE(same_pixels(picture("before.exr"), picture("after.exr")));
+}
+
+TEST_F(Render, EveryVerbsHelpHasAnExampleOfIt)
+{
+  std::deque<std::string> verbs{""};
+  int count = 0;
+  for (; !verbs.empty(); verbs.pop_front(), count++) {
+    const std::string verb = verbs.front();
+    const std::string help = horopter(verb + "--help").out;
+    EXPECT_TRUE(verb.empty() || help.contains("Example:\n  horopter " + verb)) << help;
+    std::istringstream lines(help.substr(std::min(help.find("SUBCOMMANDS:\n"), help.size())));
+    for (std::string line; std::getline(lines, line) && !line.empty();) {
+      if (line.starts_with("  ") && line[2] != ' ') {
+        verbs.push_back(verb + line.substr(2, line.find(' ', 2) - 1));
+      }
+    }
+  }
+  EXPECT_GT(count, 15);
+}
+
+TEST(Pitfalls, NameTestsThatExist)
+{
+  std::string sources;
+  for (const auto &entry : std::filesystem::recursive_directory_iterator("tests")) {
+    sources += entry.path().extension() == ".cc" ? read_file(entry) : "";
+  }
+  const std::string table = read_file("tests/pitfalls.md");
+  for (const auto row : std::views::split(std::string_view(table).substr(table.find("---|\n") + 5), '\n')) {
+    const std::string_view cells(row);
+    for (const auto quoted : std::views::split(cells.substr(cells.rfind("| `") + 1), '`') |
+                                 std::views::drop(1) | std::views::stride(2)) {
+      std::string name(std::from_range, quoted);
+      EXPECT_TRUE(sources.contains("(" + name.replace(name.find('.'), 1, ", "))) << name;
+    }
+  }
+}
+
 TEST_F(Render, WithOneStereoDistanceTheOtherIsTheUsualOne)
 {
   EXPECT_EQ(info("cards.hshot --set camera.stereo.convergence_distance=5")["camera"]["stereo"]

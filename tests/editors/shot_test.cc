@@ -188,6 +188,59 @@ TEST_F(App, AsksBeforeLosingWork)
                   0.2f);
 }
 
+TEST_F(App, OpensAShotWhoseSceneHasMovedAndAsksWhereItIs)
+{
+  write_triangle(folder_ / "moved.obj");
+  write_file(folder_ / "a.hshot", R"({"format": "horopter-shot", "sources": {"set": {"path": "gone.obj"}},
+      "camera": {"lens": 30}, "scene": {"frame_end": 9}})");
+  restart({folder_ / "a.hshot"});
+  click("Locate…");
+  answer_file_dialog(folder_ / "moved.obj");
+  ASSERT_TRUE(eventually([&] { return !shot().unlinked; }));
+  settle();
+  EXPECT_EQ(shot().sources[0].path, folder_ / "moved.obj");
+  EXPECT_EQ(number("camera.lens"), 30.0f);
+
+  context_->set_frame(7);
+  keys("Control_L+s");
+  ASSERT_TRUE(eventually([&] { return !context_->document().is_modified(); }));
+  restart({folder_ / "a.hshot"});
+  EXPECT_EQ(context_->frame(), 7);
+}
+
+struct GermanApp : App {
+  void SetUp() override
+  {
+    for (const auto &[name, value] : german_locale(folder_.path())) {
+      setenv(name.c_str(), value.c_str(), 1);
+    }
+    App::SetUp();
+  }
+
+  ~GermanApp() override
+  {
+    unsetenv("LOCPATH");
+    unsetenv("LC_ALL");
+    std::setlocale(LC_ALL, "C");
+  }
+};
+
+TEST_F(GermanApp, ReadsAndSavesFractionsAndAccents)
+{
+  ASSERT_STREQ(std::setlocale(LC_MONETARY, nullptr), "de_DE");
+  const Path scene = folder_ / "grün 100% #1/a.obj";
+  write_file(scene, "v 0 0 0\nv 1.5 0 0\nv 0 0.5 0\nf 1 2 3\n");
+  restart({scene});
+  EXPECT_FLOAT_EQ(context_->snapshot()->bounds.size().x, 1.5f);
+  enter(interocular_field, "0,25");
+  EXPECT_FLOAT_EQ(number(interocular), 0.25f);
+  keys("Control_L+s");
+  keys("Return");
+  const Path saved = Path(scene).replace_extension(".hshot");
+  ASSERT_TRUE(eventually([&] { return std::filesystem::exists(saved); }));
+  EXPECT_EQ(io::read_shot(saved).shot.camera()->camera.stereo.interocular_distance, 0.25f);
+}
+
 TEST_F(App, RecoversWorkAfterACrash)
 {
   const Path file = write_small_shot();

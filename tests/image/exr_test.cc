@@ -4,6 +4,7 @@
 
 #include <Imath/half.h>
 #include <OpenEXR/ImfRgbaFile.h>
+#include <OpenEXR/ImfStandardAttributes.h>
 #include <OpenEXR/ImfTiledRgbaFile.h>
 
 namespace horopter::image {
@@ -175,6 +176,25 @@ TEST(Exr, TheLibraryReadsWhatIsWritten)
     file.readPixels(0, 36);
     EXPECT_TRUE(std::ranges::equal(std::span(&read[0].r, 4 * read.size()), pair.eye(eye).color.samples(),
                                    [](half stored, float value) { return stored == half(value); }));
+  }
+}
+
+TEST(Exr, TwoFilesThatListOneViewEachAreAPair)
+{
+  const TemporaryFolder folder;
+  for (const auto &[name, view, red] :
+       {std::tuple("a_L.exr", "left", 1.0f), std::tuple("a_R.exr", "right", 2.0f)}) {
+    Imf::Header header(1, 1);
+    Imf::addMultiView(header, {view});
+    const Imf::Rgba pixel(red, 0.0f, 0.0f);
+    Imf::RgbaOutputFile file((folder / name).c_str(), header);
+    file.setFrameBuffer(&pixel, 1, 1);
+    file.writePixels(1);
+  }
+  for (const Image &pair :
+       {to_image(load(folder / "a.exr")), Source({folder / "a_L.exr", folder / "a_R.exr"}).image(1)}) {
+    EXPECT_EQ(*pair.eye(Eye::Left).color.at(0, 0), 1.0f);
+    EXPECT_EQ(*pair.eye(Eye::Right).color.at(0, 0), 2.0f);
   }
 }
 

@@ -114,6 +114,59 @@ TEST_F(Shots, NoticeChangesToTheFilesBesideAScene)
   EXPECT_TRUE(has_stale_sources(shot));
 }
 
+TEST_F(Shots, WhoseSceneHasMovedLoseNothingUntilItIsFound)
+{
+  dna::Shot shot = imported(write_set(R"(, {"name": "Extra", "mesh": 0})"));
+  shot.objects.put("Own", {.type = dna::ObjectType::Shape, .parent = "Flat.001", .material = "Paint"});
+  kernel::duplicate_object(shot, "Prop");
+  kernel::remove_object(shot, "Prop");
+  // That fit is the default, which a stand-in would take for no change.
+  run(shot, {"materials.Paint.roughness=0.25", "materials.Paint.metallic@2=0", "camera.sensor_fit=auto",
+             "camera.lens@3=20", "objects.Flat.001.location@3=1,2,3", "objects.Extra.scale=2,2,2",
+             "world.image=" + (folder / "sky.hdr").string()});
+  write_shot(shot, path);
+  std::filesystem::rename(folder / "sets", folder / "moved");
+
+  dna::Shot lost = read_shot(path).shot;
+  EXPECT_TRUE(fails_with([&] { lost.require_scenes(); }, {"stage.gltf", "sources.stage.path"}));
+  EXPECT_FALSE(has_stale_sources(lost));
+  const std::vector<std::string> changes{"render.samples=7", "materials.Paint.ior=2",
+                                         "objects.Own.location=1,1,1"};
+  run(lost, changes);
+  path = folder / "elsewhere/deeper/b.hshot";
+  lost = saved_and_read(lost);
+
+  const std::vector<std::string> relink{"sources.stage.path=" + (folder / "moved/stage.gltf").string()};
+  run(lost, relink);
+  ASSERT_TRUE(has_stale_sources(lost));
+  const dna::Shot found = reload_sources(lost);
+  run(shot, changes);
+  run(shot, relink);
+  EXPECT_TRUE(found == shot && !found.unlinked);
+  EXPECT_EQ(found.materials.at("Paint").base_color, float3(1, 0, 0));
+  EXPECT_TRUE(warnings.messages.empty());
+}
+
+TEST_F(Shots, KeepTheKeyframesOfAnObjectThatHasLeftItsScene)
+{
+  dna::Shot shot = imported(write_set(R"(, {"name": "Prop.001", "mesh": 0})"));
+  run(shot, {"objects.Prop.001.location@3=1,2,3"});
+  write_set();
+  shot = saved_and_read(shot);
+  EXPECT_EQ(warnings.messages.size(), 1U);
+  write_set(R"(, {"name": "Prop.001", "mesh": 0})");
+  EXPECT_TRUE(near(corners(saved_and_read(shot)).back(), {1, 2, 4}));
+}
+
+TEST_F(Shots, KeepNamesThatAreNotUtf8)
+{
+  dna::Shot shot;
+  shot.objects.put("W\xfcrfel é", {});
+  shot.objects.put("W\xfdrfel é", {});
+  shot.world.image = folder / "gr\xfcn.hdr";
+  EXPECT_TRUE(saved_and_read(shot) == shot);
+}
+
 TEST_F(Shots, TwoScenesKeepTheirNamesakesApart)
 {
   dna::Shot shot = imported(write_set());
@@ -138,19 +191,23 @@ TEST_F(Shots, ThatCannotBeReadWholeAreRefused)
            {start + R"("render": {"sample": 3}})", "'render.samples'"},
            {start + R"("wrld": {}})", "'world'"},
            {start + R"("render": {"samples": -3}})", "from 1 to"},
-           {start + R"("sources": {"a": {"path": "gone.glb"}}})", "gone.glb"},
-           {start + R"("sources": {"a": {"path": "gone.glb"}}})", "sources.a.path"},
+           {start + R"("animation": {}, "animation": {}})", "two are called 'animation'"},
+           {start + R"("replaced": {"rigs": []}})", "'rigs'"},
+           {start + R"("camera": {"sterio": {}}})", "'camera.sterio'"},
+           {start + R"("animation": {"objects.Gone.scale": []}})", "'Gone'"},
            {start + R"("animation": {"world.strength": [{"frame": 1, "value": 2, "ease": 3}]}})", "'ease'"},
            {start + R"("animation": {"world.strenght": [{"frame": 1, "value": 2}]}})", "'world.strength'"}}) {
     EXPECT_TRUE(fails_with([&] { read_text(text); }, {"a 100% #1.hshot", cause}));
   }
 }
 
-/// Every later version must read this file whole.
+const std::array<Path, 2> version_1{"tests/io/version_1/everything.hshot",
+                                    "tests/io/version_1/the_rest.hshot"};
+
+/// Every later version must read these files whole.
 TEST_F(Shots, OfVersion1KeepEveryValue)
 {
-  const Path fixture = "tests/io/version_1/everything.hshot";
-  std::filesystem::copy(fixture.parent_path(), path.parent_path());
+  std::filesystem::copy(version_1[0].parent_path(), path.parent_path());
   const std::function<void(const rna::Json &, const rna::Json &, const std::string &)> expect_within =
       [&](const rna::Json &old, const rna::Json &now, const std::string &where) {
         if (!old.is_object()) {
@@ -161,9 +218,69 @@ TEST_F(Shots, OfVersion1KeepEveryValue)
           expect_within(value, now[key], fmt::format("{}.{}", where, key));
         }
       };
-  write_shot(read_shot(path.parent_path() / fixture.filename()).shot, path);
-  expect_within(rna::Json::parse(read_file(fixture)), rna::Json::parse(read_file(path)), "");
+  for (const Path &fixture : version_1) {
+    write_shot(read_shot(path.parent_path() / fixture.filename()).shot, path);
+    expect_within(rna::Json::parse(read_file(fixture)), rna::Json::parse(read_file(path)), "");
+  }
   EXPECT_TRUE(warnings.messages.empty());
+}
+
+/// Notes for each property whether any struct that has it differs there from its defaults.
+void note_use(rna::ConstRef value, const void *defaults, std::map<const rna::Property *, bool> &is_used)
+{
+  for (const rna::Property &property : value.type->properties()) {
+    bool &used = is_used[&property];
+    if (!property.exists_in(value.data)) {
+      continue;
+    }
+    const auto note_box = [&](const rna::Box &box) {
+      note_use(box.ref(), box.type()->defaults(), is_used);
+      used = true;
+    };
+    switch (property.kind) {
+      case rna::Kind::Struct:
+        note_use({property.type, &property.field<char>(value.data)}, &property.field<char>(defaults),
+                 is_used);
+        used = true;
+        break;
+      case rna::Kind::Collection:
+        for (int i = 0; i < property.field<rna::Items>(value.data).size(); i++) {
+          note_box(property.field<rna::Items>(value.data).box(i));
+        }
+        break;
+      case rna::Kind::Variant:
+        note_box(property.field<rna::Box>(value.data));
+        break;
+      case rna::Kind::Links:
+        used |= !property.field<rna::Links>(value.data).empty();
+        break;
+      case rna::Kind::Overrides:
+        used |= !property.field<rna::Overrides>(value.data).empty();
+        break;
+      default:
+        used |= property.is_derived || property.read(value.data) != property.read(defaults);
+    }
+  }
+}
+
+/// A new property or node goes into a new file, since those of a release never change.
+TEST_F(Shots, OfVersion1UseEveryPropertyAndNode)
+{
+  std::map<const rna::Property *, bool> is_used;
+  std::set<const rna::Type *> nodes;
+  for (const Path &fixture : version_1) {
+    const dna::Shot shot = read_shot(fixture).shot;
+    note_use(rna::ref(shot), rna::type_of<dna::Shot>().defaults(), is_used);
+    for (const auto &[name, node] : shot.compositor.nodes) {
+      nodes.insert(node.parameters.type());
+    }
+  }
+  for (const auto &[property, used] : is_used) {
+    EXPECT_TRUE(used) << property->name << ": " << property->help;
+  }
+  for (const rna::Type *type : dna::node_types()) {
+    EXPECT_TRUE(nodes.contains(type)) << type->name;
+  }
 }
 
 rna::Value any_value(const dna::Shot &shot, const rna::Property &property, const rna::Value &like)

@@ -6,16 +6,48 @@
 
 #include <optional>
 
+#ifdef HOROPTER_TSAN
+#include <sanitizer/tsan_interface.h>
+#endif
+
 namespace horopter {
+
+namespace {
+
+/// The thread sanitizer cannot see into oneTBB, so it is told the one thing that a loop promises: its pieces
+/// come after what went before it, and before what follows. They are not ordered among themselves.
+struct Ordered {
+#ifdef HOROPTER_TSAN
+  void *on_leaving;
+  void (*leave)(void *);
+
+  Ordered(char &start, char &end, bool is_piece)
+      : on_leaving(&end), leave(is_piece ? __tsan_release : __tsan_acquire)
+  {
+    is_piece ? __tsan_acquire(&start) : __tsan_release(&start);
+  }
+  ~Ordered() { leave(on_leaving); }
+#else
+  Ordered(char & /*start*/, char & /*end*/, bool /*is_piece*/) {}
+#endif
+};
+
+} // namespace
 
 void parallel_ranges(int64_t count, int64_t grain, const std::function<void(int64_t, int64_t)> &body)
 {
+  char start = 0, end = 0;
+  const Ordered loop(start, end, false);
   // Isolation keeps a waiting thread from taking up unrelated work that wants a lock which it holds.
   tbb::this_task_arena::isolate([&] {
     tbb::task_group_context context(tbb::task_group_context::isolated);
     tbb::parallel_for(
         tbb::blocked_range<int64_t>(0, count, std::max<int64_t>(grain, 1)),
-        [&](const tbb::blocked_range<int64_t> &range) { body(range.begin(), range.end()); }, context);
+        [&](const tbb::blocked_range<int64_t> &range) {
+          const Ordered piece(start, end, true);
+          body(range.begin(), range.end());
+        },
+        context);
   });
 }
 

@@ -60,12 +60,26 @@ dna::Shot open_shot(const Arguments &arguments, render::Renderer &renderer, cons
   return operators::open_shot(shot_inputs(arguments), renderer, progress.part(0.0, 0.0));
 }
 
+dna::Shot open_shot_as_it_is(const Arguments &arguments, const Progress &progress)
+{
+  operators::ShotInputs inputs = shot_inputs(arguments);
+  inputs.allows_missing_scenes = true;
+  render::Renderer renderer;
+  return operators::open_shot(inputs, renderer, progress.part(0.0, 0.0));
+}
+
 std::optional<operators::OpenEdit> open_edit(const Arguments &arguments, const Progress &progress)
 {
   if (!operators::is_edit_input(arguments.inputs.front())) {
     return std::nullopt;
   }
   return operators::open_edit(shot_inputs(arguments), false, progress.part(0.0, 0.0));
+}
+
+image::DisplayMode layout_of(const Arguments &arguments)
+{
+  return arguments.has("--from") ? image::parse_display_mode(arguments.value("--from"))
+                                 : image::DisplayMode::Auto;
 }
 
 render::Request request_of(const Arguments &arguments)

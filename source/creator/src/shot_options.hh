@@ -10,7 +10,8 @@ namespace horopter::creator {
 
 inline constexpr const char *shot_inputs_help = "Scene files, and at most one shot that they are added to";
 
-inline constexpr const char *shot_or_edit_help = "Scene files, and at most one shot that they are added to; or an edit";
+inline constexpr const char *shot_or_edit_help =
+    "Scene files, and at most one shot that they are added to; or an edit";
 
 /// --set and --clip, then `more`.
 std::vector<Option> shot_options(std::vector<Option> more = {});
@@ -27,8 +28,24 @@ operators::ShotInputs shot_inputs(const Arguments &arguments);
 /// Opens shot_inputs(). It shows what it is doing, but leaves the whole bar to the work that follows.
 dna::Shot open_shot(const Arguments &arguments, render::Renderer &renderer, const Progress &progress);
 
+/// The same, but a shot whose scene has moved opens without it.
+dna::Shot open_shot_as_it_is(const Arguments &arguments, const Progress &progress);
+
 /// Nothing unless the first input is an edit or an edit decision list.
 std::optional<operators::OpenEdit> open_edit(const Arguments &arguments, const Progress &progress);
+
+template<typename Number>
+std::optional<Number> number_of(const Arguments &arguments, const char *option, double least)
+{
+  if (!arguments.has(option)) {
+    return std::nullopt;
+  }
+  rna::Property allowed{.name = option, .kind = rna::kind_of<Number>};
+  return std::get<Number>(allowed.range(least, dna::largest_frame).parse(arguments.value(option)));
+}
+
+/// From --from.
+image::DisplayMode layout_of(const Arguments &arguments);
 
 render::Request request_of(const Arguments &arguments);
 

@@ -4,6 +4,7 @@
 #include "rna/json.hh"
 
 #include <functional>
+#include <set>
 
 // What the files of shots and of edits have in common.
 
@@ -27,6 +28,24 @@ struct DocumentFormat {
       throw Error("it is a version {} {} from a newer Horopter; this one reads version {}", found, noun,
                   version);
     }
+    require_unique_keys(json);
+  }
+
+  /// Of two keys with one name, as a bad merge leaves them, one would be dropped.
+  static void require_unique_keys(const rna::Json &json)
+  {
+    if (json.is_array()) {
+      std::ranges::for_each(json.array(), require_unique_keys);
+    }
+    else if (json.is_object()) {
+      std::set<std::string_view> seen;
+      for (const auto &[key, value] : json.object()) {
+        if (!seen.insert(key).second) {
+          throw Error("two are called '{:.60}' in one place", key);
+        }
+        require_unique_keys(value);
+      }
+    }
   }
 };
 
@@ -42,7 +61,7 @@ inline void read_document(const Path &path, const std::function<void(std::string
 {
   require_readable(path);
   try {
-    if (std::filesystem::is_regular_file(path) && std::filesystem::file_size(path) > most_megabytes << 20) {
+    if (std::filesystem::file_size(path) > most_megabytes << 20) {
       throw Error("it is larger than {} MB", most_megabytes);
     }
     read(read_file(path));

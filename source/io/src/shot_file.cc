@@ -3,10 +3,12 @@
 #include "base/files.hh"
 #include "base/log.hh"
 #include "compositor/graph.hh"
+#include "image/pattern.hh"
 #include "kernel/objects.hh"
 #include "rna/access.hh"
 #include "rna/storage.hh"
 
+#include "absent.hh"
 #include "document_file.hh"
 #include "keyframes.hh"
 #include "sources.hh"
@@ -63,7 +65,7 @@ void note_replaced(Json &json, const char *key, const rna::Collection<T> &items,
   }
 }
 
-Json shot_json(const dna::Shot &shot, const Path &folder)
+Json plain_json(const dna::Shot &shot, const Path &folder)
 {
   dna::Shot settings = shot;
   settings.objects = {};
@@ -81,9 +83,21 @@ Json shot_json(const dna::Shot &shot, const Path &folder)
   return json;
 }
 
+Json shot_json(const dna::Shot &shot, const Path &folder)
+{
+  const Json json = plain_json(shot, folder);
+  return shot.unlinked ? with_changes(*shot.unlinked, plain_json(shot.unlinked->opened, folder), json, folder)
+                       : json;
+}
+
 void check_format(const Json &json)
 {
   shot_format.check(json);
+  for (const auto &[key, names] : json["replaced"].object()) {
+    if (key != "objects" && key != "materials") {
+      throw Error("'replaced' lists objects and materials, but no '{}'", key);
+    }
+  }
   if (json["compositor"]["nodes"].object().size() > most_nodes) {
     throw Error("it has more than {} nodes", most_nodes);
   }
@@ -116,49 +130,25 @@ void start_own(rna::Collection<T> &items, const rna::Collection<T> &imported, co
   }
 }
 
-/// Changes to an object that has left its scene file stay in the shot, and apply again if it comes back.
-void note_orphans(dna::Shot &shot, const Json &entries)
+bool is_there(const dna::Source &source)
 {
-  for (const auto &[name, entry] : entries.object()) {
-    if (!entry.is_object() || shot.objects.contains(name) || entry["type"]) {
-      continue;
-    }
-    dna::Object orphan{.type = entry["camera"]  ? dna::ObjectType::Camera
-                               : entry["light"] ? dna::ObjectType::Light
-                                                : dna::ObjectType::Mesh,
-                       .origin = name};
-    // Any type of light may have been meant.
-    orphan.light.type = entry["light"]["angle"]  ? tracer::LightType::Sun
-                        : entry["light"]["size"] ? tracer::LightType::Area
-                                                 : tracer::LightType::Spot;
-    orphan.visible = orphan.type != dna::ObjectType::Light;
-    shot.objects.put(name, orphan);
-    shot.imported.objects.put(name, orphan);
-    warn("no scene file of the shot holds the object '{}'", name);
-  }
+  std::error_code ignored;
+  return std::filesystem::exists(source.path, ignored) ||
+         !image::Pattern(source.path, image::Pattern::Use::Input).existing_frames().empty();
 }
 
-SceneFile read_source(const std::string &name, const dna::Source &source, const Progress &progress)
-{
-  try {
-    return read_scene(source.path, source.clip, progress);
-  }
-  catch (const Error &error) {
-    if (std::error_code ignored; std::filesystem::exists(source.path, ignored)) {
-      throw;
-    }
-    throw Error("{}. If the scene has moved, write its new place under sources.{}.path in the shot, which is "
-                "a text file",
-                error.what(), name);
-  }
-}
-
-void read_sources(ShotFile &file, const Progress &progress)
+/// Returns whether they were all there.
+bool read_sources(ShotFile &file, const Progress &progress)
 {
   dna::Shot &shot = file.shot;
+  bool are_there = true;
   for (int i = 0; i < shot.sources.size(); i++) {
-    dna::Source source = shot.sources[i];
-    const SceneFile scene = read_source(shot.sources.name(i), source, progress.step(i, shot.sources.size()));
+    const dna::Source source = shot.sources[i];
+    if (!is_there(source)) {
+      are_there = false;
+      continue;
+    }
+    const SceneFile scene = read_scene(source.path, source.clip, progress.step(i, shot.sources.size()));
     dna::Source read = scene.source;
     read.renamed_objects = source.renamed_objects;
     read.renamed_materials = source.renamed_materials;
@@ -166,12 +156,16 @@ void read_sources(ShotFile &file, const Progress &progress)
     shot.sources.put(shot.sources.name(i), read);
     file.given.merge(adopt_settings(shot, read, scene, i == 0));
   }
+  return are_there;
 }
 
 void gather_assignments(const Json &json, const std::string &path, const Path &folder,
                         std::vector<kernel::Assignment> &all)
 {
   if (json.is_object()) {
+    if (!rna::has_path(rna::ref(dna::Object{.type = dna::ObjectType::Camera}), path)) {
+      throw Error("there is no group of properties called '{}'", path);
+    }
     for (const auto &[key, value] : json.object()) {
       gather_assignments(value, fmt::format("{}.{}", path, key), folder, all);
     }
@@ -186,25 +180,27 @@ void gather_assignments(const Json &json, const std::string &path, const Path &f
 }
 
 /// An object whose parent has left its scene file stays where its own transform puts it.
-void drop_missing_parents(dna::Shot &shot)
+void drop_missing_parents(dna::Shot &shot, std::vector<std::string> &warnings)
 {
   for (int i = 0; i < shot.objects.size(); i++) {
     const std::string &parent = shot.objects[i].parent;
     if (!parent.empty() && !shot.objects.contains(parent)) {
-      warn("the parent of '{}' is '{}', but there is no such object", shot.objects.name(i), parent);
+      warnings.push_back(fmt::format("the parent of '{}' is '{}', but there is no such object",
+                                     shot.objects.name(i), parent));
       shot.objects.edit(shot.objects.name(i)).parent.clear();
     }
   }
 }
 
-void note_missing_items(const dna::Shot &shot)
+void note_missing_items(const dna::Shot &shot, std::vector<std::string> &warnings)
 {
   for (const auto &[name, object] : shot.objects) {
     if (!object.material.empty() && !shot.materials.contains(object.material)) {
-      warn("the material of '{}' is '{}', but there is no such material", name, object.material);
+      warnings.push_back(
+          fmt::format("the material of '{}' is '{}', but there is no such material", name, object.material));
     }
     if (!object.rig.empty() && !shot.rigs.contains(object.rig)) {
-      warn("the rig of '{}' is '{}', but there is no such rig", name, object.rig);
+      warnings.push_back(fmt::format("the rig of '{}' is '{}', but there is no such rig", name, object.rig));
     }
   }
 }
@@ -242,10 +238,10 @@ ShotFile from_json(const Json &json, const Path &folder, const Progress &progres
   rna::read_json(rna::ref(shot), Json::Object{{"sources", json["sources"]}}, reading);
   reserve_own(shot.objects, json, "objects");
   reserve_own(shot.materials, json, "materials");
-  read_sources(file, progress);
+  const bool is_linked = read_sources(file, progress);
   start_own(shot.objects, shot.imported.objects, json["objects"]);
   start_own(shot.materials, shot.imported.materials, json["materials"]);
-  note_orphans(shot, json["objects"]);
+  std::vector<std::string> warnings = add_stand_ins(shot, json);
 
   for (const auto &[key, value] : json.object()) {
     if (!std::ranges::contains(std::array{"format", "version", "sources", "replaced", "animation", "camera"},
@@ -253,15 +249,22 @@ ShotFile from_json(const Json &json, const Path &folder, const Progress &progres
       rna::read_json(rna::ref(shot), Json::Object{{key, value}}, reading);
     }
   }
-  drop_missing_parents(shot);
-  note_missing_items(shot);
+  drop_missing_parents(shot, warnings);
+  note_missing_items(shot, warnings);
   if (shot.camera() == nullptr) {
     const std::string missing = std::exchange(shot.scene.camera, kernel::first_camera(shot));
     if (!missing.empty() && file.given.contains("scene.camera") && json["scene"]["camera"] != Json("")) {
-      warn("the shot's camera is '{}', but there is no such camera", missing);
+      warnings.push_back(fmt::format("the shot's camera is '{}', but there is no such camera", missing));
     }
   }
   read_camera_and_keyframes(file, json, folder);
+  if (!is_linked) {
+    shot.unlinked = std::make_shared<const dna::Unlinked>(json, folder, shot);
+    return file;
+  }
+  for (const std::string &warning : warnings) {
+    warn("{}", warning);
+  }
   return file;
 }
 
@@ -288,17 +291,24 @@ void write_shot(const dna::Shot &shot, const Path &path)
 bool has_stale_sources(const dna::Shot &shot)
 {
   for (const auto &[name, source] : shot.sources) {
-    if (source.path != source.path_read || source.clip != source.clip_read ||
-        dates_of(source).value_or(source.modified) != source.modified) {
+    if (source.is_missing() ? is_there(source)
+                            : source.path != source.path_read || source.clip != source.clip_read ||
+                                  dates_of(source).value_or(source.modified) != source.modified) {
       return true;
     }
   }
   return false;
 }
 
+ShotFile read_again(const dna::Shot &shot, const Progress &progress)
+{
+  const Path folder = shot.unlinked ? shot.unlinked->folder : Path();
+  return from_json(shot_json(shot, folder), folder, progress);
+}
+
 dna::Shot reload_sources(const dna::Shot &shot, const Progress &progress)
 {
-  return from_json(shot_json(shot, {}), {}, progress).shot;
+  return read_again(shot, progress).shot;
 }
 
 } // namespace horopter::io

@@ -283,6 +283,7 @@ Snapshot Evaluator::evaluate(const dna::Shot &unanimated, double frame, Shutter 
 
 tracer::Job Snapshot::job() const
 {
+  shot.require_scenes();
   if (!camera) {
     throw Error("the shot has no camera");
   }

@@ -1,6 +1,7 @@
 #include "operators/open.hh"
 
 #include "base/files.hh"
+#include "base/log.hh"
 #include "io/shot_file.hh"
 #include "kernel/objects.hh"
 #include "operators/add.hh"
@@ -34,7 +35,29 @@ void choose_clip(dna::Shot &shot, const std::string &clip, const Progress &progr
   }
 }
 
-io::ShotFile read_inputs(const ShotInputs &inputs, const Progress &progress)
+bool is_of_source(const Assignment &assignment)
+{
+  return assignment.path.starts_with("sources.");
+}
+
+/// With the scenes that have moved found where the assignments say, before anything is made to stand in.
+io::ShotFile read_relinked(const Path &path, const std::vector<Assignment> &assignments,
+                           const Progress &progress)
+{
+  io::ShotFile file = io::read_shot(path, progress);
+  if (!file.shot.unlinked) {
+    return file;
+  }
+  for (const Assignment &assignment : assignments) {
+    if (is_of_source(assignment)) {
+      kernel::assign(file.shot, assignment);
+    }
+  }
+  return io::has_stale_sources(file.shot) ? io::read_again(file.shot, progress) : file;
+}
+
+io::ShotFile read_inputs(const ShotInputs &inputs, const std::vector<Assignment> &assignments,
+                         const Progress &progress)
 {
   std::vector<Path> files = inputs.files;
   if (std::ranges::stable_partition(files, io::is_shot).begin() - files.begin() > 1) {
@@ -48,7 +71,7 @@ io::ShotFile read_inputs(const ShotInputs &inputs, const Progress &progress)
       throw UsageError("{} is an edit, and a shot or a scene is needed here", files[i]);
     }
     if (io::is_shot(files[i])) {
-      file = io::read_shot(files[i], step);
+      file = read_relinked(files[i], assignments, step);
     }
     else {
       file.given.merge(io::add_source(file.shot, io::read_scene(files[i], inputs.clip, step)));
@@ -75,7 +98,7 @@ bool is_parallax(const Assignment &assignment)
 int rank(const Assignment &assignment)
 {
   const std::string &path = assignment.path;
-  return path.starts_with("sources.") ? 0
+  return is_of_source(assignment)     ? 0
          : path == "scene.camera"     ? 1
          : path.starts_with("scene.") ? 2
          : path.ends_with(".type")    ? 3
@@ -139,14 +162,11 @@ void cover_keyframes(dna::Shot &shot, const io::Given &given)
   }
 }
 
-} // namespace
-
-dna::Shot open_shot(const ShotInputs &inputs, render::Renderer &renderer, const Progress &progress)
+/// Applies the assignments, and gives the shot what neither they nor its files did.
+dna::Shot complete(io::ShotFile file, const std::vector<Assignment> &assignments, render::Renderer &renderer,
+                   const Progress &progress)
 {
-  std::vector<Assignment> assignments;
-  std::ranges::transform(inputs.assignments, std::back_inserter(assignments), Assignment::parse);
-  auto [shot, given, camera_settings, made_camera] = read_inputs(inputs, progress.part(0.0, 0.8));
-
+  auto [shot, given, camera_settings, made_camera] = std::move(file);
   const bool needs_camera = made_camera || shot.camera() == nullptr;
   if (shot.camera() == nullptr) {
     add_camera(shot, {});
@@ -183,6 +203,37 @@ dna::Shot open_shot(const ShotInputs &inputs, render::Renderer &renderer, const 
   }
   progress.set(1.0);
   return shot;
+}
+
+} // namespace
+
+dna::Shot open_shot(const ShotInputs &inputs, render::Renderer &renderer, const Progress &progress)
+{
+  std::vector<Assignment> assignments;
+  std::ranges::transform(inputs.assignments, std::back_inserter(assignments), Assignment::parse);
+  io::ShotFile file = read_inputs(inputs, assignments, progress.part(0.0, 0.8));
+  try {
+    file.shot.require_scenes();
+  }
+  catch (const Error &error) {
+    if (!inputs.allows_missing_scenes) {
+      throw;
+    }
+    warn("{}", error.what());
+    assign_all(file.shot, assignments, progress);
+    return file.shot;
+  }
+  return complete(std::move(file), assignments, renderer, progress);
+}
+
+dna::Shot reload_scenes(const dna::Shot &shot, const Progress &progress)
+{
+  io::ShotFile file = io::read_again(shot, progress.part(0.0, 0.8));
+  if (!shot.unlinked || file.shot.unlinked) {
+    return file.shot;
+  }
+  render::Renderer renderer;
+  return complete(std::move(file), {}, renderer, progress);
 }
 
 dna::Shot import_scene(dna::Shot shot, const Path &path, const Progress &progress)

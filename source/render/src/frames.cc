@@ -77,6 +77,7 @@ std::vector<int> frames_for(const Path &output, int first, int last)
 
 image::Clip clip_of(const dna::Shot &shot, const Request &request)
 {
+  shot.require_scenes();
   const dna::Scene &scene = shot.scene;
   image::Clip clip{.format = format_of(shot),
                    .eyes = eyes_of(shot),

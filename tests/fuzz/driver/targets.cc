@@ -4,6 +4,8 @@
 #include "image/pattern.hh"
 #include "image/source.hh"
 #include "image/warp_mesh.hh"
+#include "io/edit_file.hh"
+#include "io/edl.hh"
 #include "io/shot_file.hh"
 #include "kernel/snapshot.hh"
 #include "movie/mp4_boxes.hh"
@@ -54,6 +56,24 @@ void shot(std::string_view bytes)
   const dna::Shot read = io::read_shot(as_file("a.hshot", bytes)).shot;
   require_round_trip(read);
   kernel::Evaluator().evaluate(read, 2.5);
+}
+
+void require_round_trip(const dna::Edit &edit)
+{
+  try {
+    io::write_edit(edit, folder() / "saved.hedit");
+    io::read_edit(folder() / "saved.hedit");
+  }
+  catch (const Error &error) {
+    require(false, error.what());
+  }
+}
+
+void edl(std::string_view bytes)
+{
+  const io::Edl list = io::parse_edl(bytes);
+  require_round_trip(io::edit_from_edl(list, list.likely_fps(),
+                                       [](const io::EdlEvent &event) { return folder() / event.reel; }));
 }
 
 /// A line for each `--set`.
@@ -141,6 +161,8 @@ const std::map<std::string, Target> &targets()
 {
   static const std::map<std::string, Target> all{
       {"deflate", deflate},
+      {"edit", [](std::string_view bytes) { require_round_trip(io::parse_edit(bytes, folder())); }},
+      {"edl", edl},
       {"exr", [](std::string_view bytes) { read_picture(as_file("a.exr", bytes)); }},
       {"frames", frames},
       {"gltf", gltf},

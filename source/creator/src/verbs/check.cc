@@ -20,10 +20,7 @@ operators::Check check_pictures(const Arguments &arguments, const Progress &prog
   for (const std::string &assignment : shot_inputs(arguments).assignments) {
     kernel::assign(shot, kernel::Assignment::parse(assignment));
   }
-  operators::PictureInputs inputs{arguments.inputs, {.find_partner = true}};
-  if (arguments.has("--from")) {
-    inputs.settings.layout = image::parse_display_mode(arguments.value("--from"));
-  }
+  operators::PictureInputs inputs{arguments.inputs, {.layout = layout_of(arguments), .find_partner = true}};
   if (arguments.has("--from-projection")) {
     kernel::set(shot, "camera.type", arguments.value("--from-projection"));
     inputs.lens = render::format_of(shot).lens;
@@ -31,7 +28,8 @@ operators::Check check_pictures(const Arguments &arguments, const Progress &prog
   return operators::check_pictures(inputs, request_of(arguments).frames, shot.scene.screen, progress);
 }
 
-operators::Check check_inputs(const Arguments &arguments, render::Renderer &renderer, const Progress &progress)
+operators::Check check_inputs(const Arguments &arguments, render::Renderer &renderer,
+                              const Progress &progress)
 {
   if (image::is_picture(arguments.inputs.front())) {
     return check_pictures(arguments, progress);

@@ -10,16 +10,6 @@ namespace {
 using operators::OpenEdit;
 using Change = std::function<void(OpenEdit &, const Arguments &, const Progress &)>;
 
-template<typename Number>
-std::optional<Number> number_of(const Arguments &arguments, const char *option, double least)
-{
-  if (!arguments.has(option)) {
-    return std::nullopt;
-  }
-  rna::Property allowed{.name = option, .kind = rna::kind_of<Number>};
-  return std::get<Number>(allowed.range(least, dna::largest_frame).parse(arguments.value(option)));
-}
-
 /// The inputs after the edit.
 std::vector<std::string> named_strips(const dna::Edit &edit, const Arguments &arguments)
 {
@@ -55,8 +45,7 @@ void add(OpenEdit &open, const Arguments &arguments, const Progress &progress)
                      .right_path = arguments.value("--right"),
                      .channel = number_of<int>(arguments, "--channel", 1).value_or(1),
                      .flat = arguments.has("--flat")};
-    strip.input.layout =
-        image::parse_display_mode(arguments.has("--from") ? arguments.value("--from") : "auto");
+    strip.input.layout = layout_of(arguments);
     std::string name = operators::add_strip(open.edit, *open.media, strip, start, progress);
     if (const std::vector<int> frames = request_of(arguments).frames; !frames.empty()) {
       kernel::set(open.edit, kernel::strip_path(name, "source_start"), frames.front());

@@ -4,8 +4,6 @@
 
 #include <fmt/ranges.h>
 
-#include <charconv>
-
 #include "shot_options.hh"
 
 namespace horopter::creator {
@@ -13,17 +11,6 @@ namespace horopter::creator {
 namespace {
 
 constexpr const char *job_help = "The folder that `farm submit` printed";
-
-int frames_per_task(const Arguments &arguments)
-{
-  const std::string text = arguments.has("--chunk") ? arguments.value("--chunk") : "1";
-  int count = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), count).ptr != text.data() + text.size() ||
-      count < 1) {
-    throw UsageError("--chunk takes a whole number of 1 or more, not '{}'", text);
-  }
-  return count;
-}
 
 const Path &job_of(const Arguments &arguments)
 {
@@ -35,9 +22,9 @@ const Path &job_of(const Arguments &arguments)
 
 int submit(const Arguments &arguments, const Progress &progress)
 {
-  const operators::FarmRequest request{request_of(arguments), arguments.value("--job"),
-                                       frames_per_task(arguments), arguments.values("--sbatch"),
-                                       std::filesystem::read_symlink("/proc/self/exe")};
+  const operators::FarmRequest request{
+      request_of(arguments), arguments.value("--job"), number_of<int>(arguments, "--chunk", 1).value_or(1),
+      arguments.values("--sbatch"), std::filesystem::read_symlink("/proc/self/exe")};
   render::Renderer renderer;
   print(operators::submit_to_farm(open_shot(arguments, renderer, progress), request).string() + "\n");
   return 0;

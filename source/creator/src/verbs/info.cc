@@ -17,9 +17,7 @@ int run(const Arguments &arguments, const Progress &progress)
     throw UsageError("give a file. See `horopter info --help`");
   }
   if (image::is_picture(arguments.inputs.front())) {
-    const image::Source source(
-        arguments.inputs,
-        {.layout = image::parse_display_mode(arguments.has("--from") ? arguments.value("--from") : "auto")});
+    const image::Source source(arguments.inputs, {.layout = layout_of(arguments)});
     const rna::Json info = operators::picture_info(source);
     print(arguments.has("--json") ? info.dump() + "\n" : operators::picture_summary(info));
     return 0;
@@ -29,8 +27,7 @@ int run(const Arguments &arguments, const Progress &progress)
                                   : operators::edit_summary(open->edit, *open->media));
     return 0;
   }
-  render::Renderer renderer;
-  const dna::Shot shot = open_shot(arguments, renderer, progress);
+  const dna::Shot shot = open_shot_as_it_is(arguments, progress);
   print(arguments.has("--json") ? operators::shot_info(shot, request_of(arguments).frames).dump() + "\n"
                                 : operators::shot_summary(shot));
   return 0;

@@ -18,8 +18,7 @@ int run(const Arguments &arguments, const Progress &progress)
     report_files({output});
     return 0;
   }
-  render::Renderer renderer;
-  dna::Shot shot = open_shot(arguments, renderer, progress);
+  dna::Shot shot = open_shot_as_it_is(arguments, progress);
   if (const std::vector<int> frames = request_of(arguments).frames; !frames.empty()) {
     shot.scene.frame_start = frames.front();
     shot.scene.frame_end = frames.back();
@@ -33,7 +32,8 @@ const Registration registration(
     {.name = "save",
      .summary = "Import scenes into a shot file, or shots and pictures into an edit",
      .example = "horopter save room.glb actor.glb --set render.samples=256 -o room.hshot",
-     .inputs = "Scenes and at most one shot; or, for an edit, shots and pictures after at most one edit or EDL",
+     .inputs =
+         "Scenes and at most one shot; or, for an edit, shots and pictures after at most one edit or EDL",
      .options = shot_options({{"-o,--output", "SHOT", "The .hshot file, or the .hedit", false, true},
                               {"--frames", "RANGE", "The shot's first and last frame, as in 1-48"}}),
      .run = run});

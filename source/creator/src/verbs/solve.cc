@@ -4,21 +4,9 @@
 
 #include "shot_options.hh"
 
-#include <charconv>
-
 namespace horopter::creator {
 
 namespace {
-
-float seconds_of(const std::string &text)
-{
-  float seconds = -1.0f;
-  if (std::from_chars(text.data(), text.data() + text.size(), seconds).ptr != text.data() + text.size() ||
-      !(seconds >= 0.0f)) {
-    throw UsageError("--ease takes a number of seconds, and '{}' is not one", text);
-  }
-  return seconds;
-}
 
 int run(const Arguments &arguments, const Progress &progress)
 {
@@ -27,9 +15,7 @@ int run(const Arguments &arguments, const Progress &progress)
   operators::SolveOptions options{.hold = arguments.value("--hold"),
                                   .frames = request_of(arguments).frames,
                                   .floating_windows = !arguments.has("--no-window")};
-  if (arguments.has("--ease")) {
-    options.easing = seconds_of(arguments.value("--ease"));
-  }
+  options.easing = number_of<float>(arguments, "--ease", 0).value_or(options.easing);
   for (const std::string &assignment : arguments.values("--set")) {
     if (assignment.starts_with("camera.stereo.") && assignment.contains("_distance") &&
         !assignment.contains("window")) {

@@ -90,6 +90,33 @@ void ShotFiles::fill_menu(QMenu &menu)
   add_command(&window_, &menu,
               {"Reload Scenes", "", "", "Read the scene files again, and keep the changes made here"},
               [this] { reload_sources(); });
+  add_command(&window_, &menu, {"Locate Missing Scene…", "", "", "Say where a scene file has moved to"},
+              [this] { locate_scene(); });
+}
+
+void ShotFiles::locate_scene()
+{
+  for (const auto &[name, source] : context_.shot().sources) {
+    if (!source.is_missing()) {
+      continue;
+    }
+    const auto relink = [this, name](const std::vector<Path> &files) {
+      context_.edit_slowly("Locate Scene", [name, files](dna::Shot &shot, const Progress &progress) {
+        shot.sources.edit(name).path = std::filesystem::absolute(files.front());
+        shot = operators::reload_scenes(shot, progress);
+      });
+    };
+    ask(&window_, "Where is " + to_qt(source.path.filename()) + "?",
+        "It is no longer in " + to_qt(source.path.parent_path()) +
+            ". The shot keeps its changes to that scene, but cannot be rendered without it.",
+        {{"Locate…",
+          [this, relink] {
+            choose_files(&window_, {Pick::File, "Locate Scene", "Scenes (" + scene_patterns() + ")"}, relink);
+          }},
+         {"Later"}});
+    return;
+  }
+  inform("No scene file is missing");
 }
 
 void ShotFiles::start_new()
@@ -102,7 +129,8 @@ DocumentFiles::Reader ShotFiles::reading(const std::vector<Path> &files,
 {
   return [files, loaded](const Progress &progress) -> Worker::Finish {
     render::Renderer renderer;
-    return [loaded, shot = operators::open_shot({files}, renderer, progress)] { loaded(shot); };
+    return [loaded, shot = operators::open_shot({.files = files, .allows_missing_scenes = true}, renderer,
+                                                progress)] { loaded(shot); };
   };
 }
 
@@ -114,6 +142,9 @@ void ShotFiles::open(const std::vector<Path> &files)
     context_.replace(shot, has_file ? std::filesystem::absolute(*saved) : Path(),
                      has_file && files.size() > 1);
     note_recent(has_file ? *saved : files.front());
+    if (shot.unlinked) {
+      locate_scene();
+    }
   };
   after_saving([=, this] { load(opening(), reading(files, loaded)); });
 }
@@ -134,7 +165,7 @@ void ShotFiles::import(const std::vector<Path> &scenes)
 void ShotFiles::reload_sources()
 {
   context_.edit_slowly("Reload Scenes", [](dna::Shot &shot, const Progress &progress) {
-    shot = io::reload_sources(shot, progress);
+    shot = operators::reload_scenes(shot, progress);
   });
 }
 

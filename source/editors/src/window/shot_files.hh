@@ -23,6 +23,7 @@ private:
   Reader recovering(const Path &copy, const Path &origin) override;
   Path source() const override;
   void reload_sources();
+  void locate_scene();
   void watch_sources();
 
   uint64_t seen_stamp_ = 0;

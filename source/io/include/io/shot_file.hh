@@ -21,6 +21,7 @@ struct ShotFile {
 };
 
 /// Reads the shot's sources too. An unknown key, a wrong value or a newer version is an error.
+/// A scene file that is missing is not: the shot is then `unlinked`, and is saved with nothing lost.
 ShotFile read_shot(const Path &path, const Progress &progress = {});
 
 /// Atomically. Every value is written, but of imported objects and materials only those that were changed.
@@ -31,5 +32,7 @@ bool has_stale_sources(const dna::Shot &shot);
 
 /// The shot with its sources read again. Its own objects, keyframes and changes to imported ones are kept.
 dna::Shot reload_sources(const dna::Shot &shot, const Progress &progress = {});
+/// The same, with all that reading its file would give.
+ShotFile read_again(const dna::Shot &shot, const Progress &progress = {});
 
 } // namespace horopter::io
