@@ -6,6 +6,8 @@
 
 #include "base/parallel.hh"
 
+#include <cstring>
+
 namespace horopter::compositor {
 
 namespace {
@@ -77,25 +79,28 @@ struct Axis {
 [[gnu::target_clones("arch=x86-64-v3", "default")]] void
 sum_rows(float *target, const float *rows, size_t length, std::span<const float> weights)
 {
-  using Lanes = float __attribute__((vector_size(32), aligned(4), may_alias));
+  using Lanes [[gnu::vector_size(32)]] = float;
   constexpr size_t block = 32;
   size_t x = 0;
   for (; x + block <= length; x += block) {
     Lanes a{}, b{}, c{}, d{};
     const float *row = rows + x;
     for (const float weight : weights) {
-      const auto *lanes = reinterpret_cast<const Lanes *>(row);
-      a += lanes[0] * weight;
-      b += lanes[1] * weight;
-      c += lanes[2] * weight;
-      d += lanes[3] * weight;
+      Lanes e, f, g, h;
+      std::memcpy(&e, row, sizeof(Lanes));
+      std::memcpy(&f, row + 8, sizeof(Lanes));
+      std::memcpy(&g, row + 16, sizeof(Lanes));
+      std::memcpy(&h, row + 24, sizeof(Lanes));
+      a += e * weight;
+      b += f * weight;
+      c += g * weight;
+      d += h * weight;
       row += length;
     }
-    auto *result = reinterpret_cast<Lanes *>(target + x);
-    result[0] = a;
-    result[1] = b;
-    result[2] = c;
-    result[3] = d;
+    std::memcpy(target + x, &a, sizeof(Lanes));
+    std::memcpy(target + x + 8, &b, sizeof(Lanes));
+    std::memcpy(target + x + 16, &c, sizeof(Lanes));
+    std::memcpy(target + x + 24, &d, sizeof(Lanes));
   }
   for (; x < length; x++) {
     target[x] = 0.0f;
