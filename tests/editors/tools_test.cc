@@ -170,6 +170,8 @@ TEST_F(Tools, FramesInTwoFoldersBecomeATaggedMovie)
   click("Output");
   enter("left_folder", "one");
   enter("right_folder", "other");
+  EXPECT_EQ(shot().render.output_right, folder_ / "other/frame.####.png");
+  EXPECT_EQ(widget("left_folder").property("text").toString(), "one");
   keys("Control_L+F12");
   EXPECT_FALSE(widget("right_eye").isEnabled());
   click("accept");

@@ -77,7 +77,8 @@ float roundness(const StereoSettings &stereo, const Screen &screen, float neares
 std::string DepthReport::text(const ParallaxFigure &shown) const
 {
   // What rounds to zero has no minus sign.
-  const bool is_zero = std::abs(shown.value) < 5e-6f && std::abs(shown.pixels) < 0.05f;
+  const bool is_zero =
+      std::abs(panoramic ? shown.degrees : shown.percent) < 0.005f && std::abs(shown.pixels) < 0.05f;
   const ParallaxFigure figure = is_zero ? ParallaxFigure() : shown;
   return panoramic ? fmt::format("{:+.2f}° ({:+.1f} px)", figure.degrees, figure.pixels)
                    : fmt::format("{:+.1f} px ({:+.2f}%, {:+.1f} mm)", figure.pixels, figure.percent,

@@ -47,6 +47,7 @@ public:
   /// Where the pointer was last seen.
   float2 pointer() const { return pointer_; }
   int frames_drawn() const { return frames_drawn_; }
+  bool is_drawing() const { return is_drawing_; }
   bool is_busy() const { return is_drawing_ || is_stale_; }
 
 protected:

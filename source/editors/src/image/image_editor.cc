@@ -194,8 +194,8 @@ std::string ImageEditor::readout() const
 {
   const std::optional<image::Frame> shown = picture();
   if (!shown) {
-    constexpr std::array hints{"Nothing is rendered yet: press F12", "Link a Viewer node in the compositor",
-                               ""};
+    constexpr std::array hints{"Nothing is rendered yet: press F12",
+                               "The Viewer has no picture: link it, or see the fault under a node", ""};
     return hints.at(size_t(slot_));
   }
   if (!probed_) {

@@ -85,6 +85,7 @@ std::string add_mended_plate(dna::Shot &shot, const ShownFiles &plate)
   for (const char *type : {"align_eyes", "match_eye_color", "stereo_adjust"}) {
     node = append(shot, first_output(shot, node), type);
   }
+  set(shot, node, "edge", "zoom");
   finish_with(shot, node);
   return node;
 }

@@ -300,6 +300,7 @@ QString hint_for(const rna::Property &property)
                                                          {"path_right", "If it is apart"},
                                                          {"left_folder", "Beside the shot"},
                                                          {"right_folder", "With the left"},
+                                                         {"right_eye", "As the output says"},
                                                          {"file_name", "frame.####.png"}};
   const auto hint = hints.find(property.name);
   return hint == hints.end() ? "" : hint->second;

@@ -34,14 +34,21 @@ void describe(rna::Builder<OutputFolders> &type)
 
 BindingPointer bind_output_folders(Context &context)
 {
-  const auto read = [](const dna::Shot &shot) {
-    const OutputFolders folders{shot.render.output.parent_path(), shot.render.output_right.parent_path(),
+  const auto shot_folder = [&context] {
+    return context.file().empty() ? std::filesystem::current_path() : context.file().parent_path();
+  };
+  const auto read = [shot_folder](const dna::Shot &shot) {
+    const auto folder_of = [&](const Path &output) {
+      const Path below = output.parent_path().lexically_relative(shot_folder());
+      return below.empty() || *below.begin() == ".." ? output.parent_path() : below;
+    };
+    const OutputFolders folders{folder_of(shot.render.output), folder_of(shot.render.output_right),
                                 shot.render.output.filename()};
     return rna::Box(rna::ref(folders));
   };
-  const auto write = [&context](dna::Shot &shot, const rna::Box &settings, const std::string &) {
+  const auto write = [shot_folder](dna::Shot &shot, const rna::Box &settings, const std::string &) {
     const auto &[left, right, typed_name] = settings.as<OutputFolders>();
-    const Path base = context.file().empty() ? std::filesystem::current_path() : context.file().parent_path();
+    const Path base = shot_folder();
     const std::string name = typed_name.empty() ? "frame.####.png" : typed_name;
     shot.render.output = (base / left / name).lexically_normal();
     shot.render.output_right = right.empty() ? Path() : (base / right / name).lexically_normal();

@@ -37,11 +37,7 @@ ViewportEditor::ViewportEditor(Context &context, SceneDepth &depth, const std::s
   });
   context.observe(this, changed::depth, [this] { show_depth(); });
   patience_.setSingleShot(true);
-  connect(&patience_, &QTimer::timeout, this, [this] {
-    if (surface_->is_busy() && !is_preparing_ && !transform_) {
-      depth_bar_->set_caption(caption() + ", drawing…");
-    }
-  });
+  connect(&patience_, &QTimer::timeout, this, [this] { depth_bar_->set_caption(caption()); });
   context.observe(this, changed::file, [this, initial] {
     is_new_shot_ = view_ == initial;
     is_preparing_ = true;
@@ -72,7 +68,7 @@ void ViewportEditor::suit_new_shot()
 
   // Under a black sky, an interior that lives on bounced light would show nothing.
   const tracer::World &world = snapshot.scene->world;
-  if (!world.map && max_component(world.color) * world.strength <= 0.0f) {
+  if (!snapshot.shot.objects.empty() && !world.map && max_component(world.color) * world.strength <= 0.0f) {
     view_.draw.shading = dna::Shading::Solid;
   }
 }
@@ -112,6 +108,9 @@ std::string ViewportEditor::caption() const
   std::string text = navigator_.is_in_camera() ? context_.shot().scene.camera : "Free view";
   if (navigator_.is_in_camera() && view_.lock_camera) {
     text += ", locked";
+  }
+  if (surface_->is_drawing() && !patience_.isActive()) {
+    text += ", drawing…";
   }
   const auto traced = traced_.find(surface_);
   if (traced != traced_.end() && traced->second.fraction() < 1.0) {
@@ -185,7 +184,6 @@ DrawCall ViewportEditor::draw_call(Surface &surface)
       is_preparing_ = false;
       refresh();
     }
-    patience_.stop();
     depth_bar_->set_caption(caption());
   };
   content.is_draft = is_preparing_;

@@ -6,11 +6,12 @@ namespace horopter::editors {
 
 namespace {
 
+/// Without the active camera, which would move along and so hide the move.
 std::vector<std::string> new_roots(const dna::Shot &before, const dna::Shot &after)
 {
   std::vector<std::string> names;
   for (const auto &[name, object] : after.objects) {
-    if (object.parent.empty() && !before.objects.contains(name)) {
+    if (object.parent.empty() && !before.objects.contains(name) && name != after.scene.camera) {
       names.push_back(name);
     }
   }

@@ -82,7 +82,7 @@ void DocumentFiles::save(bool asks_for_name, const std::function<void()> &saved)
 void DocumentFiles::save_to(const Path &file, const std::function<void()> &saved)
 {
   draft_.end_gesture();
-  const Worker::Finish finish = [this, file, saved, revision = draft_.revision(), loads = draft_.loads()] {
+  Worker::Finish finish = [this, file, saved, revision = draft_.revision(), loads = draft_.loads()] {
     note_recent(file);
     inform("Saved {}", file);
     if (loads == draft_.loads()) {

@@ -153,8 +153,13 @@ void Operations::write_frames(const std::string &title, const image::Destination
   const auto arrange = [own](const BindingPointer &binding) {
     Sections sections = sections_of(binding, "", "");
     sections.front().rows.at(1).enabled = false;
-    if (own.output_right.empty() || binding->get("output") != rna::Value(own.output.string())) {
+    if (own.output_right.empty()) {
       take_rows(sections, {"right_eye"});
+    }
+    const bool is_own = binding->get("output") == rna::Value(own.output.string());
+    if (const rna::Value right = is_own ? own.output_right.string() : "";
+        binding->get("right_eye") != right) {
+      binding->set("right_eye", right, Gesture::Finished);
     }
     return sections;
   };
