@@ -218,6 +218,27 @@ TEST_F(Stereography, EachFaultPlantedInARealPlateIsFound)
   EXPECT_TRUE(kinds("planted.exr").contains("divergence"));
 }
 
+TEST_F(Stereography, SwappedEyesShowEvenWhereStepsInDepthAreSmall)
+{
+  SKIP_WITHOUT_SHARED_FILES();
+  const std::string inside =
+      "--set camera.location=5.5,0.35,2.95 --set camera.rotation=93,0,90 --set camera.lens=20";
+  for (const auto &[scene, view] : {std::pair("sponza/sponza.gltf", inside), {"gltf/chess-board.glb", ""}}) {
+    horopter("preview --size 960x540 -o %V.png " + view, {shared_file("data/scenes") / scene});
+    EXPECT_FALSE(kinds("left.png right.png").contains("swapped")) << scene;
+    EXPECT_TRUE(kinds("right.png left.png").contains("swapped")) << scene;
+  }
+}
+
+TEST_F(Stereography, ACameraWithOffsetSensorsHasANarrowRangeFarBehind)
+{
+  SKIP_WITHOUT_SHARED_FILES();
+  horopter("convert -o a.exr", {shared_file("data/plates/sugarshack.mpo")});
+  // Plain cross-correlation along whole rows puts 125 of 126 patches from 100 to 105 px, and 2 px apart.
+  EXPECT_NEAR(range("a.exr").x, 100.0f, 1.5f);
+  EXPECT_NEAR(range("a.exr").y, 105.0f, 1.5f);
+}
+
 TEST_F(Stereography, ABlankPairIsNotJudgedAndALostFileIsAFault)
 {
   const Pixels grey = Pixels::adopt(int2(64, 48), std::vector(64 * 48, float4(0.5f)));

@@ -6,6 +6,9 @@
 #include "image/transform.hh"
 #include "opencv.hh"
 
+#include <bit>
+#include <cstring>
+
 namespace horopter::vision {
 
 namespace {
@@ -105,12 +108,13 @@ Correspondence correspond(const Pair &pair, const GreyPyramid &pyramid)
   }
   const int reach = int(widest_parallax * size.x) + 2;
   const PerEye<Pixels> rough = match_rows(aligned(pyramid[level], result.misalignment), {-reach, reach});
-  result.looks_swapped = looks_swapped(pair, rough, 1 << level);
   const Pair detailed = aligned(pyramid[finer], result.misalignment);
   for (const Eye eye : both_eyes) {
     result.parallax[eye] = without_strays(
         verified(rough[eye], detailed, eye, 1 << (level - finer), float(1 << finer)), 0.75f * result.cell);
   }
+  result.looks_swapped = looks_swapped(
+      {pair, rough, 1 << level, detailed, 1 << (level - finer), result.parallax.left, result.cell});
   return result;
 }
 
@@ -145,56 +149,99 @@ void fill_gaps(Pixels &parallax)
   }
 }
 
-/// Near a step in depth, each pixel takes the median of the neighbours that have its colour.
-Pixels snapped_to_edges(const Pixels &parallax, const Pixels &color, int reach, int step, float strictness)
-{
-  struct Vote {
-    float parallax;
-    float weight;
-  };
-  const int2 size = parallax.size();
-  std::vector<float3> tones(size_t(size.x) * size.y);
-  parallel_for(size.y, [&](int y) {
-    for (int x = 0; x < size.x; x++) {
-      for (int channel = 0; channel < 3; channel++) {
-        tones[size_t(y) * size.x + x][channel] =
-            std::sqrt(std::fmin(std::fmax(color.at(x, y)[channel], 0.0f), 4.0f));
-      }
-    }
-  });
+/// The square root of a colour, in which differences look alike, with the pixel's parallax.
+using Spot = std::array<float, 4>;
 
-  Pixels result = parallax.clone();
-  parallel_for(size.y, [&](int y) {
-    std::vector<Vote> votes;
-    const auto inside = [&](int i, int j) {
-      return int2(std::clamp(i, 0, size.x - 1), std::clamp(j, 0, size.y - 1));
-    };
-    for (int x = 0; x < size.x; x++) {
-      const float own = *parallax.at(x, y);
-      const auto differs = [&](int2 offset) {
-        const int2 there = inside(x + offset.x, y + offset.y);
-        return std::abs(*parallax.at(there.x, there.y) - own) > 1.5f;
-      };
-      if (std::ranges::none_of(std::array<int2, 6>{{{-6, 0}, {-2, 0}, {2, 0}, {6, 0}, {0, -4}, {0, 4}}},
-                               differs)) {
-        continue;
-      }
-      votes.clear();
-      float half = 0.0f;
-      for (int j = y - reach; j <= y + reach; j += step) {
-        for (int i = x - reach; i <= x + reach; i += step) {
-          const int2 there = inside(i, j);
-          const float distance =
-              (tones[size_t(there.y) * size.x + there.x] - tones[size_t(y) * size.x + x]).length2();
-          votes.emplace_back(*parallax.at(there.x, there.y), 1.0f / square(1.0f + strictness * distance));
-          half += 0.5f * votes.back().weight;
+/// Of the spots' parallax. Those that have the colour of `own` weigh the most. Comparing all with all
+/// takes vector code a fraction of the time that sorting would.
+template<size_t Count>
+[[gnu::always_inline]] inline float weighted_median(const std::array<Spot, Count> &spots, const Spot &own,
+                                                    float strictness)
+{
+  constexpr size_t padded = (Count + 7) / 8 * 8;
+  std::array<float, padded> values{};
+  std::array<float, Count> weights;
+  for (size_t i = 0; i < Count; i++) {
+    const float distance =
+        square(spots[i][0] - own[0]) + square(spots[i][1] - own[1]) + square(spots[i][2] - own[2]);
+    weights[i] = 1.0f / square(1.0f + strictness * distance);
+    values[i] = spots[i][3];
+  }
+  using Eight [[gnu::vector_size(32)]] = float;
+  std::array<Eight, padded / 8> candidates;
+  std::array<Eight, padded / 8> up_to{};
+  std::memcpy(candidates.data(), values.data(), sizeof(values));
+  float total = 0.0f;
+  for (size_t j = 0; j < Count; j++) {
+    total += weights[j];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < candidates.size(); i++) {
+      up_to[i] += values[j] <= candidates[i] ? weights[j] : 0.0f;
+    }
+  }
+  // The padding cannot win: if its sum is enough, so is that of the nearest spot below it.
+  Eight least = Eight{} + infinity;
+  for (size_t i = 0; i < candidates.size(); i++) {
+    least = (up_to[i] >= 0.5f * total) & (candidates[i] < least) ? candidates[i] : least;
+  }
+  return std::ranges::min(std::bit_cast<std::array<float, 8>>(least));
+}
+
+/// Near a step in depth, each pixel of a row takes the median of a grid of neighbours.
+template<int Side, int Step>
+[[gnu::always_inline]] inline void snap_row_to(const Pixels &spots, int y, float strictness, float *out)
+{
+  const int2 last = spots.size() - int2(1);
+  const auto row = [&](int j) {
+    return reinterpret_cast<const Spot *>(spots.row(std::clamp(y + j, 0, last.y)));
+  };
+  std::array<const Spot *, Side> rows;
+  for (int j = 0; j < Side; j++) {
+    rows[j] = row((j - Side / 2) * Step);
+  }
+  const Spot *own = row(0), *above = row(-4), *below = row(4);
+  for (int x = 0; x <= last.x; x++) {
+    const auto column = [&](int i) { return std::clamp(x + i, 0, last.x); };
+    const auto differs = [&](const Spot &spot) { return std::abs(spot[3] - own[x][3]) > 1.5f; };
+    out[x] = own[x][3];
+    if (differs(own[column(-6)]) || differs(own[column(-2)]) || differs(own[column(2)]) ||
+        differs(own[column(6)]) || differs(above[x]) || differs(below[x])) {
+      std::array<Spot, Side * Side> near;
+      for (int i = 0; i < Side; i++) {
+        const int at = column((i - Side / 2) * Step);
+        for (int j = 0; j < Side; j++) {
+          near[j * Side + i] = rows[j][at];
         }
       }
-      std::ranges::sort(votes, {}, &Vote::parallax);
-      *result.at(x, y) =
-          std::ranges::find_if(votes, [&](Vote vote) { return (half -= vote.weight) <= 0.0f; })->parallax;
+      out[x] = weighted_median(near, own[x], strictness);
     }
+  }
+}
+
+/// A wide, sparse pass finds the edges, and a small one smooths them.
+[[gnu::target_clones("arch=x86-64-v3", "default")]] void snap_row(const Pixels &spots, int y, bool is_wide,
+                                                                  float *out)
+{
+  is_wide ? snap_row_to<7, 3>(spots, y, 150.0f, out) : snap_row_to<5, 1>(spots, y, 10.0f, out);
+}
+
+Pixels snapped_to_edges(const Pixels &parallax, const Pixels &color)
+{
+  const int2 size = parallax.size();
+  Pixels spots(size, 4);
+  parallel_for(size.y, [&](int y) {
+    std::transform(color.row(y), color.row(y) + color.row_length(), spots.row(y),
+                   [](float light) { return std::sqrt(std::min(std::max(0.0f, light), 4.0f)); });
   });
+  Pixels result = parallax.clone();
+  for (const bool is_wide : {true, false}) {
+    parallel_for(size.y, [&](int y) {
+      for (int x = 0; x < size.x; x++) {
+        spots.at(x, y)[3] = *result.at(x, y);
+      }
+    });
+    parallel_for(size.y, [&](int y) { snap_row(spots, y, is_wide, result.row(y)); });
+  }
   return result;
 }
 
@@ -233,8 +280,7 @@ PerEye<Pixels> estimate_disparity(const Pair &pair)
     const float3x3 to_aligned = eye == Eye::Right && matrix ? matrix->inverse() : float3x3();
     const Pixels full = transform(result[eye], to_aligned * float3x3().setScale(1.0f / scale), survey.size,
                                   image::Filter::Nearest, image::Edge::Extend);
-    // A wide, sparse pass finds the edges, and a small one smooths them.
-    result[eye] = snapped_to_edges(snapped_to_edges(full, pair[eye], 9, 3, 150.0f), pair[eye], 2, 1, 10.0f);
+    result[eye] = snapped_to_edges(full, pair[eye]);
   }
   return result;
 }

@@ -1,7 +1,11 @@
-// Beside a near thing lies a strip of background that one eye alone sees. That strip looks like the surface
-// that is really the farther. With the eyes swapped, it looks like the one that parallax says is the nearer.
+// What hides another thing is the nearer, and that shows in two ways. Beside it lies a strip of background
+// that one eye alone sees, and its outline has its own parallax. With the eyes swapped, both contradict the
+// parallax of the two surfaces. That things lower down tend to be nearer only tips the balance.
 
 #include "eye_order.hh"
+
+#include "base/parallel.hh"
+#include "grey.hh"
 
 namespace horopter::vision {
 
@@ -9,7 +13,41 @@ namespace {
 
 /// How much of each surface is looked at.
 constexpr int flank = 4;
-constexpr float smallest_step = 2.0f;
+constexpr float smallest_step = 1.0f;
+
+/// Votes for the order that the eyes have, or against it if they are negative.
+class Ballot {
+public:
+  /// Neighbours vote alike, so doubt is reckoned over blocks of this many pixels.
+  Ballot(int2 size, int block) : block_(block), sums_(Pixels::zeros({int2(0), size / block + int2(1)}, 2)) {}
+
+  /// Threads may add at once if they keep to different rows of blocks.
+  void add(int2 place, float vote)
+  {
+    float *sums = sums_.at(place.x / block_, place.y / block_);
+    sums[0] += vote;
+    sums[1] += std::abs(vote);
+  }
+
+  /// From -1 to 1.
+  float majority() const { return totals().x / std::max(totals().y, 1e-6f); }
+  /// In standard deviations of chance.
+  float certainty() const { return totals().x / std::max(std::sqrt(totals().z), 1e-6f); }
+
+private:
+  float3 totals() const
+  {
+    float3 sum(0.0f);
+    const auto sums = sums_.samples();
+    for (size_t index = 0; index < sums.size(); index += 2) {
+      sum += float3(sums[index], sums[index + 1], square(sums[index]));
+    }
+    return sum;
+  }
+
+  int block_;
+  Pixels sums_;
+};
 
 /// One row of one eye, running so that a strip has the farther surface before it.
 struct Row {
@@ -38,7 +76,7 @@ struct Row {
     for (int step = from; step < to; step++) {
       const float *pixel = color.at(column(step) * scale + scale / 2, y * scale + scale / 2);
       for (int channel = 0; channel < 3; channel++) {
-        sum[channel] += std::sqrt(std::fmin(std::fmax(pixel[channel], 0.0f), 1.0f));
+        sum[channel] += std::sqrt(std::min(std::max(0.0f, pixel[channel]), 1.0f));
       }
     }
     return sum / float(to - from);
@@ -63,20 +101,35 @@ float floor_likeness(const Pixels &parallax)
   return sum / std::max(count, 0.05f * size.x * size.y);
 }
 
-} // namespace
-
-bool looks_swapped(const Pair &pair, const PerEye<Pixels> &parallax, int scale)
+/// Whether sure matches are nearer than those some way above them.
+Ballot lower_is_nearer(const Pixels &certain, int cell)
 {
-  const int2 size = parallax.left.size();
-  double votes = 0.0;
-  double weight = 0.0;
-  double squares = 0.0;
-  // Rows that cross the same edge vote alike, so doubt is reckoned over blocks of the picture.
-  constexpr int block = 24;
-  std::map<std::pair<int, int>, double> blocks;
+  const int2 size = certain.size();
+  Ballot ballot(size, 12);
+  for (int x = 0; x < size.x; x++) {
+    for (int y = 0, below = 0; y < size.y; y++) {
+      below = std::max(below, y + size.y / 20 + 1);
+      while (below < size.y && std::isnan(*certain.at(x, below))) {
+        below++;
+      }
+      const float nearing =
+          below < std::min(size.y, y + size.y / 4) ? *certain.at(x, y) - *certain.at(x, below) : 0.0f;
+      if (std::abs(nearing) > 0.1f * cell) {
+        ballot.add({x, y}, std::copysign(1.0f, nearing));
+      }
+    }
+  }
+  return ballot;
+}
+
+/// Whether the strips look like the farther surface.
+Ballot strips(const OrderEvidence &evidence)
+{
+  const int2 size = evidence.rough.left.size();
+  Ballot ballot(size, 24);
   for (const Eye eye : both_eyes) {
     for (int y = 0; y < size.y; y++) {
-      const Row row{pair[eye], parallax[eye], eye, y, scale};
+      const Row row{evidence.color[eye], evidence.rough[eye], eye, y, evidence.scale};
       for (int end = flank + 1; end + flank + 1 < size.x; end++) {
         const int start = end;
         while (end + flank + 1 < size.x && std::isnan(row.parallax(end))) {
@@ -91,19 +144,120 @@ bool looks_swapped(const Pair &pair, const PerEye<Pixels> &parallax, int scale)
         const float3 strip = row.tone(start, end);
         const float from_far = length(strip - row.tone(start - flank - 1, start - 1));
         const float from_near = length(strip - row.tone(end + 1, end + flank + 1));
-        const float vote = (from_near - from_far) / (from_near + from_far + 0.05f);
-        votes += vote;
-        weight += std::abs(vote);
-        blocks[{row.column(start) / block, y / block}] += vote;
+        ballot.add({row.column(start), y}, (from_near - from_far) / (from_near + from_far + 0.05f));
       }
     }
   }
-  for (const auto &[place, sum] : blocks) {
-    squares += sum * sum;
+  return ballot;
+}
+
+struct EdgeMatch {
+  float shift;
+  /// What is left of the difference, as the shift in pixels that would cause as much.
+  float misfit;
+};
+
+/// Follows an upright edge into the other eye, with a window too narrow to hold much else.
+EdgeMatch follow_edge(const Pixels &own, const Pixels &other, int2 center, float shift)
+{
+  float misfit = infinity;
+  for (int round = 0; round < 5; round++) {
+    const float whole = std::floor(shift);
+    if (!(center.x + whole >= 1.0f && center.x + whole + 2.0f < other.size().x)) {
+      return {shift, infinity};
+    }
+    float pull = 0.0f, squares = 0.0f, slopes = 1e-9f;
+    for (int y = center.y - 3; y <= center.y + 3; y++) {
+      for (int x = center.x - 1; x <= center.x + 1; x++) {
+        const float *here = own.at(x, y);
+        const float *there = other.at(x + int(whole), y);
+        const float slope = 0.5f * (here[1] - here[-1]);
+        const float difference = *here - mix(there[0], there[1], shift - whole);
+        pull += difference * slope;
+        squares += square(difference);
+        slopes += square(slope);
+      }
+    }
+    shift += std::clamp(0.75f * pull / slopes, -1.0f, 1.0f);
+    misfit = std::sqrt(squares / slopes);
   }
-  // A floor is usual but not certain, so it only tips the balance.
-  const double certainty = votes / std::sqrt(squares) + 1.2 * floor_likeness(parallax.left);
-  return votes < -0.15 * weight && certainty < -2.3;
+  return {shift, misfit};
+}
+
+/// 1 if the edge at `center` has the parallax of the nearer of its sides, -1 if of the farther, and 0 if that
+/// cannot be told.
+float edge_vote(const OrderEvidence &evidence, Eye eye, int2 center)
+{
+  const Pixels &own = evidence.grey[eye];
+  const Pixels &theirs = evidence.grey[other(eye)];
+  constexpr int reach = 2 * Patch::radius;
+  std::array<float, 2> shifts;
+  for (const int index : {0, 1}) {
+    const int2 cell = (center + int2((2 * index - 1) * (reach + 2), 0)) / evidence.zoom;
+    shifts[index] = -side(eye) * evidence.zoom * *evidence.rough[eye].at(cell.x, cell.y);
+  }
+  if (!(std::abs(shifts[0] - shifts[1]) > 0.2f)) {
+    return 0.0f;
+  }
+  for (const int index : {0, 1}) {
+    const Patch patch(own, center + int2((2 * index - 1) * reach, 0));
+    float2 shift(shifts[index], 0.0f);
+    if (patch.horizontal_detail() < square(1.0f / 255.0f) || patch.refine(theirs, shift, false) < 0.85f) {
+      return 0.0f;
+    }
+    shifts[index] = shift.x;
+  }
+  const float half_step = 0.5f * std::abs(shifts[0] - shifts[1]);
+  if (half_step < 0.25f) {
+    return 0.0f;
+  }
+  const EdgeMatch edge =
+      std::ranges::min(follow_edge(own, theirs, center, shifts[0]),
+                       follow_edge(own, theirs, center, shifts[1]), {}, &EdgeMatch::misfit);
+  const float nearness = side(eye) * (edge.shift - 0.5f * (shifts[0] + shifts[1])) / half_step;
+  return edge.misfit < 0.7f && std::abs(nearness) < 1.6f ? std::clamp(nearness, -1.0f, 1.0f) : 0.0f;
+}
+
+/// Whether outlines move with the nearer surface. This sees steps that are too small to leave a strip.
+Ballot outlines(const OrderEvidence &evidence)
+{
+  constexpr int block = 32;
+  const int2 margin(18, 8);
+  const int2 size = evidence.grey.left.size();
+  Ballot ballot(size, block);
+  parallel_for(size.y / block + 1, [&](int band) {
+    for (const Eye eye : both_eyes) {
+      for (int y = std::max(band * block, margin.y); y < std::min((band + 1) * block, size.y - margin.y);
+           y += 4) {
+        const auto contrast = [&](int x) {
+          const auto across = [&](int row) {
+            return std::abs(*evidence.grey[eye].at(x + 1, row) - *evidence.grey[eye].at(x - 1, row));
+          };
+          return (across(y - 1) + across(y) + across(y + 1)) / 3.0f;
+        };
+        for (int x = margin.x; x < size.x - margin.x; x++) {
+          if (const float own = contrast(x); own > 0.06f && own >= contrast(x - 1) && own > contrast(x + 1)) {
+            ballot.add({x, y}, edge_vote(evidence, eye, {x, y}));
+          }
+        }
+      }
+    }
+  });
+  return ballot;
+}
+
+} // namespace
+
+bool looks_swapped(const OrderEvidence &evidence)
+{
+  constexpr float sure = 2.3f;
+  const Ballot by_strips = strips(evidence);
+  const float floor = 1.2f * floor_likeness(evidence.rough.left);
+  const float hiding =
+      (by_strips.certainty() + outlines(evidence).certainty()) / std::numbers::sqrt2_v<float>;
+  const float habit = floor + 0.3f * lower_is_nearer(evidence.certain, evidence.cell).certainty();
+  const bool strips_tell = by_strips.majority() < -0.15f && by_strips.certainty() + floor < -sure;
+  return hiding < -1.2f && (strips_tell || hiding + std::clamp(habit, -1.5f, 1.5f) < -sure);
 }
 
 } // namespace horopter::vision

@@ -1,11 +1,24 @@
 #pragma once
 
-#include "vision/matches.hh"
+#include "vision/disparity.hh"
 
 namespace horopter::vision {
 
-/// Whether the eyes have changed places. `parallax` is from match_rows(), for pictures `scale` times smaller.
-/// False if the pair shows too few steps in depth to tell.
-bool looks_swapped(const Pair &pair, const PerEye<Pixels> &parallax, int scale);
+/// A pair on its way to a Correspondence.
+struct OrderEvidence {
+  const Pair &color;
+  /// From match_rows(), for pictures `scale` times smaller than `color`.
+  const PerEye<Pixels> &rough;
+  int scale;
+  /// Aligned as they were for `rough`, and `zoom` times as large.
+  const Pair &grey;
+  int zoom;
+  /// The left eye's Correspondence::parallax.
+  const Pixels &certain;
+  int cell;
+};
+
+/// Whether the eyes have changed places. False if the pair shows too few steps in depth to tell.
+bool looks_swapped(const OrderEvidence &evidence);
 
 } // namespace horopter::vision
