@@ -172,6 +172,30 @@ TEST(Engine, PlatesFollowTheirFilesAndGiveTheFrames)
   EXPECT_EQ(*bench.color("p", 50).at(0, 0), 4.0f);
 }
 
+TEST(Engine, ABatchKeepsOnlyWhatItsNextFrameStartsFrom)
+{
+  const test::TemporaryFolder folder;
+  const Path pattern = folder / "p.####.exr";
+  const std::vector frames{1, 3, 5};
+  for (const int frame : frames) {
+    write(pattern, frame, float(frame));
+  }
+  Bench bench;
+  bench.add(fmt::format("'p': {{'type': 'image', 'path': '{}'}}", pattern))
+      .add("'soft': {'type': 'blur', 'inputs': {'image': 'p'}}, 'mask': {'type': 'box_mask'},"
+           "'once': {'type': 'blur', 'inputs': {'image': 'mask'}}, 'twice': {'type': 'blur', 'inputs': "
+           "{'image': 'once'}},"
+           "'cut': {'type': 'set_alpha', 'inputs': {'image': 'soft', 'alpha': 'twice'}}");
+  Compositor batch(Compositor::Use::Batch);
+  batch.outline(bench.shot, frames, "cut", dna::EyeChoice::Both);
+  for (const int frame : frames) {
+    EXPECT_TRUE(same(batch.evaluate(bench.shot, frame, "cut").views()[0].color,
+                     Compositor().evaluate(bench.shot, frame, "cut").views()[0].color));
+    EXPECT_EQ(batch.last_work().size(), frame == 1 ? 6U : 3U);
+    EXPECT_EQ(batch.memory_used(), frame == 5 ? 0 : 8 * 4 * sizeof(float));
+  }
+}
+
 TEST(Graph, LinksRefuseCyclesAndRemovalUnlinks)
 {
   dna::Shot shot;

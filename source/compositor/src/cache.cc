@@ -14,6 +14,9 @@ const Results *Cache::find(Key key)
 
 void Cache::put(Key key, const Results &results)
 {
+  if (admitted_ && !admitted_->contains(key)) {
+    return;
+  }
   entries_.push_front({key, results});
   places_[key] = entries_.begin();
   count(results, 1);
@@ -22,11 +25,11 @@ void Cache::put(Key key, const Results &results)
   }
 }
 
-void Cache::keep_only(const std::set<Key> &keys)
+void Cache::sweep()
 {
   for (auto next = entries_.begin(); next != entries_.end();) {
     const auto entry = next++;
-    if (!keys.contains(entry->key)) {
+    if (admitted_ && !admitted_->contains(entry->key)) {
       drop(entry);
     }
   }

@@ -15,7 +15,10 @@ public:
 
   const Results *find(Key key);
   void put(Key key, const Results &results);
-  void keep_only(const std::set<Key> &keys);
+  /// From now on, put() ignores all other keys.
+  void admit_only(std::set<Key> keys) { admitted_ = std::move(keys); }
+  /// Drops what is no longer admitted.
+  void sweep();
   /// Pixels that several results share count once.
   size_t bytes() const { return bytes_; }
 
@@ -30,6 +33,7 @@ private:
 
   size_t budget_;
   size_t bytes_ = 0;
+  std::optional<std::set<Key>> admitted_;
   /// The most recently used first.
   std::list<Entry> entries_;
   std::unordered_map<Key, std::list<Entry>::iterator> places_;

@@ -44,17 +44,47 @@ Wanted want(Plan &plan, const std::string &node, dna::EyeChoice choice)
   return {{first, second}, image::Eyes::Both};
 }
 
-void find_rendered(const Step *step, std::set<const Step *> &seen, PerEye<bool> &rendered)
+/// Calls `visit` once for each step that the layers lead to. It returns whether to go on to the step's
+/// inputs.
+void walk(std::span<const Layer> layers, std::set<const Step *> &seen,
+          const std::function<bool(const Step &)> &visit)
 {
-  if (!step || !seen.insert(step).second) {
-    return;
+  for (const Layer &layer : layers) {
+    if (layer.step && seen.insert(layer.step).second && visit(*layer.step)) {
+      walk(layer.step->inputs, seen, visit);
+    }
   }
-  if (step->rendered) {
-    rendered[*step->rendered] = true;
+}
+
+/// The results among `made` that a later frame would start from, and the plates that it has in common.
+std::set<Key> keys_to_keep(const std::set<Key> &made, Plan &later, std::span<const std::string> nodes,
+                           dna::EyeChoice eyes)
+{
+  std::vector<Layer> layers;
+  try {
+    for (const std::string &node : nodes) {
+      layers.append_range(want(later, node, eyes).layers);
+    }
   }
-  for (const Layer &input : step->inputs) {
-    find_rendered(input.step, seen, rendered);
+  catch (const NodeError &) {
+    return {}; // It is reported when that frame is made.
   }
+  std::set<Key> keys;
+  std::set<const Step *> seen;
+  walk(layers, seen, [&](const Step &step) {
+    keys.insert(step.key);
+    // A shader's result may never exist apart from its run.
+    return step.shader || !made.contains(step.key);
+  });
+  seen.clear();
+  walk(layers, seen, [&](const Step &step) {
+    if (step.inputs.empty() && step.work) {
+      keys.insert(step.key);
+    }
+    return true;
+  });
+  std::erase_if(keys, [&](Key key) { return !made.contains(key); });
+  return keys;
 }
 
 std::string describe_node(const std::string &node)
@@ -70,6 +100,8 @@ struct Compositor::State {
   Plates plates;
   Render render;
   std::set<Key> earlier_keys;
+  /// Of the last outline.
+  std::vector<int> frames;
   std::vector<std::vector<std::string>> last_work;
 };
 
@@ -104,10 +136,18 @@ std::vector<image::Image> Compositor::evaluate(const dna::Shot &shot, int frame,
   state_->plates.close_idle();
   const std::set<Key> earlier = std::exchange(state_->earlier_keys, plan.keys());
   if (state_->use == Use::Batch) {
-    state_->cache.keep_only(state_->earlier_keys);
+    const std::vector<int> &frames = state_->frames;
+    const auto next = std::ranges::upper_bound(frames, frame);
+    const Render next_render{state_->render.picture, combine(state_->render.key, "render")};
+    Plan later(shot, next == frames.end() ? frame + 1 : *next, state_->plates, next_render);
+    const bool is_last = next == frames.end() && !frames.empty();
+    state_->cache.admit_only(is_last ? std::set<Key>()
+                                     : keys_to_keep(state_->earlier_keys, later, nodes, eyes));
   }
 
   Schedule schedule(std::move(layers), state_->cache, earlier);
+  // The schedule has taken what it needs.
+  state_->cache.sweep();
   state_->last_work = schedule.work();
   const std::vector<View> views = schedule.run(progress);
 
@@ -136,6 +176,7 @@ Outline Compositor::outline(const dna::Shot &shot, std::span<const int> frames, 
     clip.frames.assign_range(std::views::iota(shot.scene.frame_start, shot.scene.frame_end + 1));
   }
   clip.name = describe_node(node);
+  state_->frames = clip.frames;
   for (const int frame : clip.frames) {
     Plan plan(shot, frame, state_->plates, state_->render);
     const Wanted wanted = want(plan, node, eyes);
@@ -144,9 +185,12 @@ Outline Compositor::outline(const dna::Shot &shot, std::span<const int> frames, 
       clip.eyes = wanted.eyes;
     }
     std::set<const Step *> seen;
-    for (const Layer &layer : wanted.layers) {
-      find_rendered(layer.step, seen, outline.rendered);
-    }
+    walk(wanted.layers, seen, [&](const Step &step) {
+      if (step.rendered) {
+        outline.rendered[*step.rendered] = true;
+      }
+      return true;
+    });
   }
   return outline;
 }

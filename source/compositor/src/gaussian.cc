@@ -110,16 +110,47 @@ sum_rows(float *target, const float *rows, size_t length, std::span<const float>
   }
 }
 
-template<typename Pixel> void sum_columns(Pixel *target, const Pixel *row, const Stage &stage)
+using Quad [[gnu::vector_size(16)]] = float;
+
+/// For four rows at once, whose sums need not wait for each other.
+template<typename Pixel>
+[[gnu::always_inline]] inline void sum_columns_of(const std::array<float *, 4> &targets,
+                                                  const std::array<const float *, 4> &rows,
+                                                  const Stage &stage)
 {
-  for (const Stage::Run &run : stage.runs) {
-    const Pixel *pixel = row + run.first;
-    Pixel sum(0.0f);
-    for (const float weight : run.weights) {
-      sum += *pixel++ * weight;
+  constexpr int channels = sizeof(Pixel) / sizeof(float);
+  for (size_t x = 0; x < stage.runs.size(); x++) {
+    std::array<Pixel, 4> sums{};
+    size_t at = size_t(stage.runs[x].first) * channels;
+    for (const float weight : stage.runs[x].weights) {
+#pragma GCC unroll 4
+      for (int row = 0; row < 4; row++) {
+        Pixel pixel;
+        std::memcpy(&pixel, rows[row] + at, sizeof(pixel));
+        sums[row] += pixel * weight;
+      }
+      at += channels;
     }
-    *target++ = sum;
+#pragma GCC unroll 4
+    for (int row = 0; row < 4; row++) {
+      std::memcpy(targets[row] + x * channels, &sums[row], sizeof(Pixel));
+    }
   }
+}
+
+/// Four rows from `top`. Past the last row, that is done again.
+[[gnu::target_clones("arch=x86-64-v3", "default")]] void sum_columns(Pixels &result, const Pixels &source,
+                                                                     int top, const Stage &stage)
+{
+  std::array<float *, 4> targets;
+  std::array<const float *, 4> rows;
+  for (int row = 0; row < 4; row++) {
+    const int y = std::min(top + row, source.size().y - 1);
+    targets[row] = result.row(y);
+    rows[row] = source.row(y);
+  }
+  source.channels() == 4 ? sum_columns_of<Quad>(targets, rows, stage)
+                         : sum_columns_of<float>(targets, rows, stage);
 }
 
 Pixels down_columns(const Pixels &source, const std::optional<Stage> &stage)
@@ -142,15 +173,7 @@ Pixels along_rows(const Pixels &source, const std::optional<Stage> &stage)
     return source;
   }
   Pixels result(int2(int(stage->runs.size()), source.size().y), source.channels());
-  parallel_for(result.size().y, [&](int y) {
-    if (source.channels() == 4) {
-      sum_columns(reinterpret_cast<float4 *>(result.row(y)), reinterpret_cast<const float4 *>(source.row(y)),
-                  *stage);
-    }
-    else {
-      sum_columns(result.row(y), source.row(y), *stage);
-    }
-  });
+  parallel_for((result.size().y + 3) / 4, [&](int band) { sum_columns(result, source, 4 * band, *stage); });
   return result;
 }
 
@@ -161,8 +184,13 @@ Pixels gaussian_blur(const Pixels &pixels, float2 sigma)
   const Axis x(pixels.size().x, sigma.x);
   const Axis y(pixels.size().y, sigma.y);
   // Whole rows add up fastest, so the passes at full size are the vertical ones.
-  const Pixels small = along_rows(down_columns(pixels, y.shrink), x.shrink);
-  return down_columns(along_rows(along_rows(down_columns(small, y.blur), x.blur), x.enlarge), y.enlarge);
+  // Each picture is let go as soon as the next is made, which can then take the memory of an earlier one.
+  Pixels result = down_columns(pixels, y.shrink);
+  result = along_rows(result, x.shrink);
+  result = down_columns(result, y.blur);
+  result = along_rows(result, x.blur);
+  result = along_rows(result, x.enlarge);
+  return down_columns(result, y.enlarge);
 }
 
 } // namespace horopter::compositor

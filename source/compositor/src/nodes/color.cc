@@ -249,41 +249,6 @@ struct CombineColor : Channels {
 
 } // namespace
 
-Spline::Spline(rna::Points points) : points_(std::move(points))
-{
-  std::stable_sort(points_.begin(), points_.end(),
-                   [](const float2 &a, const float2 &b) { return a.x < b.x; });
-  points_.erase(std::unique(points_.begin(), points_.end(),
-                            [](const float2 &a, const float2 &b) { return a.x == b.x; }),
-                points_.end());
-  if (points_.size() < 2) {
-    const float2 first = points_.empty() ? float2(0.0f) : points_[0];
-    points_ = {first, first + float2(1.0f)};
-  }
-  const auto chord = [&](size_t i) {
-    return (points_[i + 1].y - points_[i].y) / (points_[i + 1].x - points_[i].x);
-  };
-  slopes_.push_back(chord(0));
-  for (size_t i = 1; i + 1 < points_.size(); i++) {
-    const float product = chord(i - 1) * chord(i);
-    slopes_.push_back(product > 0.0f ? 2.0f * product / (chord(i - 1) + chord(i)) : 0.0f);
-  }
-  slopes_.push_back(chord(points_.size() - 2));
-}
-
-float Spline::operator()(float x) const
-{
-  const size_t after = std::ranges::upper_bound(points_, x, {}, &float2::x) - points_.begin();
-  if (after == 0 || after == points_.size()) {
-    const size_t end = after == 0 ? 0 : after - 1;
-    return points_[end].y + (x - points_[end].x) * slopes_[end];
-  }
-  const float2 span = points_[after] - points_[after - 1];
-  const float t = (x - points_[after - 1].x) / span.x;
-  const float bend = mix(slopes_[after - 1] * span.x - span.y, span.y - slopes_[after] * span.x, t);
-  return points_[after - 1].y + t * (span.y + (1.0f - t) * bend);
-}
-
 void add_color_nodes(std::vector<NodeType> &types)
 {
   add_nodes<Exposure, ColorBalance, Curves, HueSaturation, ColorSpace, SeparateColor, CombineColor>(
