@@ -130,10 +130,10 @@ TEST(Movies, ColoursAgreeWithFfmpegInEveryMatrixAndRange)
   const Bytes ramps =
       painted({64, 48}, [](int x, int y) { return Color{3 * x, 240 - 4 * y, 30 + x + 2 * y}; });
   save(folder / "a.png", DisplayImage({.size = ramps.size()}, ramps));
-  for (const char *tags : {"bt709:out_range=tv", "bt601:out_range=tv", "bt709:out_range=pc"}) {
+  for (const char *tags : {"bt709 -color_range tv", "bt601 -color_range tv", "bt709 -color_range pc"}) {
     tool(folder,
          fmt::format(
-             "ffmpeg -v error -y -i a.png -vf scale=out_color_matrix={},format=yuv420p -c:v ffv1 a.mkv",
+             "ffmpeg -v error -y -i a.png -vf scale=out_color_matrix={} -pix_fmt yuv420p -c:v ffv1 a.mkv",
              tags));
     // The outermost pixels have chroma on one side only.
     const Rect inside{int2(1), ramps.size() - int2(2)};
@@ -249,9 +249,9 @@ TEST(Movies, PixelsThatOnlyMoveStayAsTheyAreDecoded)
 TEST(Movies, OtherColoursAreConvertedEvenIfPixelsOnlyMove)
 {
   const TemporaryFolder folder;
-  for (const char *tags : {"bt601:out_range=tv", "bt709:out_range=pc"}) {
+  for (const char *tags : {"bt601 -color_range tv", "bt709 -color_range pc"}) {
     make_by_ffmpeg(folder, 1,
-                   fmt::format("-vf scale=out_color_matrix={},format=yuv420p -c:v ffv1 a.mkv", tags));
+                   fmt::format("-vf scale=out_color_matrix={} -pix_fmt yuv420p -c:v ffv1 a.mkv", tags));
     EXPECT_EQ(copy_movie(Source({folder / "a.mkv"}, {SideBySide}), folder / "b.mp4", {TopBottom}), 1) << tags;
     EXPECT_NEAR(color_at(bytes_of(load(folder / "b.mp4")), 32, 6)[0], 200, 4) << tags;
   }

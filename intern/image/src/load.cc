@@ -3,6 +3,8 @@
 #include "image/color.hh"
 #include "still/still.hh"
 
+#include <bit>
+
 namespace horopter::image {
 namespace {
 
@@ -12,9 +14,11 @@ TexturePicture to_texture(const Bytes &bytes)
   texture.pixels.resize(size_t(bytes.size().x) * bytes.size().y);
   const uint8_t *in = bytes.row(0);
   const int channels = bytes.channels();
+  const uint32_t opaque = channels == 3 ? 0xff000000 : 0;
   for (auto &pixel : texture.pixels) {
-    std::memcpy(pixel.data(), in, pixel.size());
-    pixel[3] |= channels == 3 ? 255 : 0;
+    uint32_t word = 0;
+    std::memcpy(&word, in, sizeof(word));
+    pixel = std::bit_cast<std::array<uint8_t, 4>>(word | opaque);
     in += channels;
   }
   return texture;

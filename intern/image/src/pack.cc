@@ -19,7 +19,37 @@ template<typename T> void mix_eyes(const PerEye<Buffer<T>> &eyes, const DisplayR
   };
   const Values values = recipe.linear_light ? Values::Linear : Values::Encoded;
   const float sign_below_zero = recipe.absolute ? -1.0f : 0.0f;
+  const auto clipped = [sign_below_zero](Rgba sum) {
+    return sum < 0.0f ? sum * sign_below_zero + 0.0f : sum;
+  };
   const int width = recipe.size.x;
+  if constexpr (std::is_same_v<T, uint8_t>) {
+    if (out.channels() == 3) {
+      // What each code of each channel of each eye adds to a pixel.
+      std::array<std::array<Rgba, 256>, 6> shares;
+      for (int index = 0; index < 6 * 256; index++) {
+        const int code = index % 256;
+        const int channel = index / 256;
+        shares[channel][code] = columns[both_eyes[channel / 3]][channel % 3] *
+                                (recipe.linear_light ? light_of_bytes()[code] : code / 255.0f);
+      }
+      for_bands(out.window(), [&](int begin, int end) {
+        std::vector<Rgba> sums(width);
+        for (int y = begin; y < end; y++) {
+          const uint8_t *l = eyes.left.row(y);
+          const uint8_t *r = eyes.right.row(y);
+          for (Rgba &sum : sums) {
+            sum = clipped((shares[0][l[0]] + shares[1][l[1]] + shares[2][l[2]]) +
+                          (shares[3][r[0]] + shares[4][r[1]] + shares[5][r[2]]));
+            l += 3;
+            r += 3;
+          }
+          encode_row(reinterpret_cast<const float *>(sums.data()), width, values, 3, out.row(y));
+        }
+      });
+      return;
+    }
+  }
   for_bands(out.window(), [&](int begin, int end) {
     PerEye<Pixels> rows{Pixels({width, 1}, 4), Pixels({width, 1}, 4)};
     float *left = rows.left.row(0);
@@ -32,8 +62,7 @@ template<typename T> void mix_eyes(const PerEye<Buffer<T>> &eyes, const DisplayR
         const Rgba l = load_rgba(left + x);
         const Rgba r = load_rgba(right + x);
         const Rgba sum = term(Eye::Left, l) + term(Eye::Right, r);
-        const Rgba clipped = sum < 0.0f ? sum * sign_below_zero + 0.0f : sum;
-        store_rgba(left + x, __builtin_shufflevector(clipped, l > r ? l : r, 0, 1, 2, 7));
+        store_rgba(left + x, __builtin_shufflevector(clipped(sum), l > r ? l : r, 0, 1, 2, 7));
       }
       encode_row(left, width, values, out.channels(), out.row(y));
     }

@@ -40,7 +40,7 @@ std::vector<Taps> filter_taps(int from, int to)
 
 /// Filters the samples that lie `stride` floats apart. The result stays within their range, so that
 /// highlights get no dark rings and alpha stays at 1.
-template<typename Vector>
+template<typename Vector, size_t Count = std::dynamic_extent>
 [[gnu::always_inline]] inline void filter(const float *samples, size_t stride, const Taps &taps, float *out)
 {
   Vector value;
@@ -48,7 +48,7 @@ template<typename Vector>
   Vector least = value;
   Vector most = value;
   Vector sum{};
-  for (const float weight : taps.weights) {
+  for (const float weight : std::span<const float, Count>(taps.weights)) {
     std::memcpy(&value, samples, sizeof(value));
     samples += stride;
     sum += value * weight;
@@ -64,7 +64,14 @@ HOROPTER_WIDE_VECTORS void filter_across(const float *row, int channels, std::sp
                                          float *out)
 {
   for (const Taps &taps : across) {
-    if (channels == 4) {
+    // Halving and enlarging are the usual cases, and gain from a known count.
+    if (channels == 4 && taps.weights.size() == 8) {
+      filter<Rgba, 8>(row + 4 * taps.first, 4, taps, out);
+    }
+    else if (channels == 4 && taps.weights.size() == 4) {
+      filter<Rgba, 4>(row + 4 * taps.first, 4, taps, out);
+    }
+    else if (channels == 4) {
       filter<Rgba>(row + 4 * taps.first, 4, taps, out);
     }
     else {
@@ -124,6 +131,9 @@ template<typename T> Buffer<T> resize_buffer(const Buffer<T> &source, int2 size)
     for (int y = begin; y < end; y++) {
       if constexpr (is_float) {
         filter_down(narrowed.row(down[y].first), length, down[y], out.row(y));
+      }
+      else if (in.size().y == size.y) {
+        encode_row(narrowed.row(y), size.x, Values::Linear, out.channels(), out.row(y));
       }
       else {
         filter_down(narrowed.row(down[y].first), length, down[y], line.data());

@@ -3,11 +3,15 @@
 #include "base/parallel.hh"
 #include "image/color.hh"
 
+#include <bit>
+
 namespace horopter::image {
 namespace {
 
 constexpr float toe_end = 0.0031308f;
 constexpr float toe_slope = 12.92f;
+/// Pixels that are encoded together.
+constexpr int run = 256;
 
 template<typename T> const float *decoding_table(Values values)
 {
@@ -49,9 +53,48 @@ HOROPTER_WIDE_VECTORS void quantize(const float *rgba, int count, bool curve, fl
   }
 }
 
+/// The 8-bit code of a linear value, by its leading bits. Values within a fortieth of a step of half way
+/// between two codes may get either.
+class ByteCodes {
+public:
+  ByteCodes()
+  {
+    for (int index = 0; index < int(codes_.size()); index++) {
+      const auto middle = std::bit_cast<float>(least + (index << dropped) + (1 << (dropped - 1)));
+      codes_[index] = uint8_t(std::lround(255.0f * linear_to_srgb(std::min(middle, 1.0f))));
+    }
+  }
+
+  /// Of opaque pixels, to RGB.
+  void encode(const float *rgba, int count, uint8_t *__restrict out) const
+  {
+    std::array<uint16_t, 4 * run> places;
+    find_places(rgba, 4 * count, places.data());
+    for (int x = 0; x < count; x++) {
+      for (int channel = 0; channel < 3; channel++) {
+        out[3 * x + channel] = codes_[places[4 * x + channel]];
+      }
+    }
+  }
+
+private:
+  /// Less than half of the first step.
+  static constexpr int32_t least = std::bit_cast<int32_t>(0x1p-13f);
+  static constexpr int dropped = 12;
+
+  HOROPTER_WIDE_VECTORS static void find_places(const float *values, int count, uint16_t *__restrict places)
+  {
+    for (int index = 0; index < count; index++) {
+      const float value = std::min(std::max(std::bit_cast<float>(least), values[index]), 1.0f);
+      places[index] = uint16_t((std::bit_cast<int32_t>(value) - least) >> dropped);
+    }
+  }
+
+  std::array<uint8_t, ((std::bit_cast<int32_t>(1.0f) - least) >> dropped) + 1> codes_;
+};
+
 template<typename T> void encode_codes(const float *rgba, int count, Values values, int channels, T *out)
 {
-  constexpr int run = 256;
   std::array<float, 4 * run> straight;
   std::array<int32_t, 4 * run> codes;
   std::array<T, 4 * run> narrow;
@@ -120,7 +163,14 @@ void decode_row(const float *in, int /*channels*/, int count, Values values, flo
 
 void encode_row(const float *rgba, int count, Values values, int channels, uint8_t *out)
 {
-  encode_codes(rgba, count, values, channels, out);
+  if (channels == 4 || values == Values::Encoded) {
+    encode_codes(rgba, count, values, channels, out);
+    return;
+  }
+  static const ByteCodes codes;
+  for (int x = 0; x < count; x += run) {
+    codes.encode(rgba + 4 * x, std::min(count - x, run), out + 3 * x);
+  }
 }
 
 void encode_row(const float *rgba, int count, Values values, int channels, uint16_t *out)

@@ -32,9 +32,11 @@ int fold(int index, int count, Edge edge)
 template<int Count> struct Taps {
   std::array<int, Count> index;
   std::array<float, Count> weight;
+  /// The pixels lie in a run, and each has a weight.
+  bool is_run;
 
   Taps() = default;
-  Taps(float position, int count, Edge edge)
+  [[gnu::always_inline]] Taps(float position, int count, Edge edge)
   {
     // Far enough to be outside any picture, and near enough to be an int. It also catches NaN.
     constexpr float far = 1e7f;
@@ -51,8 +53,10 @@ template<int Count> struct Taps {
       weight = {t * (t * (1.0f - 0.5f * t) - 0.5f), t * t * (1.5f * t - 2.5f) + 1.0f,
                 t * (t * (2.0f - 1.5f * t) + 0.5f), t * t * 0.5f * (t - 1.0f)};
     }
+    const int first = int(whole) - (Count - 1) / 2;
+    is_run = first >= 0 && first + Count <= count && (Count == 1 || (t > 0.0f && t < 1.0f));
     for (int tap = 0; tap < Count; tap++) {
-      index[tap] = weight[tap] == 0.0f ? -1 : fold(int(whole) + tap - (Count - 1) / 2, count, edge);
+      index[tap] = is_run ? first + tap : weight[tap] == 0.0f ? -1 : fold(first + tap, count, edge);
     }
   }
 };
@@ -89,19 +93,66 @@ Sample gather(const float *source, size_t row_length, int channels, const Taps<C
   return sum;
 }
 
+/// The same for RGBA where both are runs, or only `across` is and the position lies on a row.
+template<int Count, int Rows>
+[[gnu::always_inline]] inline Quad gather_runs(const float *corner, size_t row_length,
+                                               const Taps<Count> &across, const Taps<Count> &down)
+{
+  Quad sum{};
+  Quad least = Quad{} + infinity;
+  Quad most = -least;
+#pragma GCC unroll 4
+  for (int j = 0; j < Rows; j++) {
+    const auto *row = reinterpret_cast<const Quad *>(corner + j * row_length);
+    Quad line = row[0] * across.weight[0];
+#pragma GCC unroll 4
+    for (int i = 1; i < Count; i++) {
+      line += row[i] * across.weight[i];
+      if (Count == 4 && i < 3 && (Rows == 1 || j == 1 || j == 2)) {
+        least = row[i] < least ? row[i] : least;
+        most = row[i] > most ? row[i] : most;
+      }
+    }
+    sum += Rows == 1 ? line : line * down.weight[j];
+  }
+  if constexpr (Count == 4) {
+    sum = sum < least ? least : sum;
+    sum = sum > most ? most : sum;
+  }
+  return sum;
+}
+
 template<int Count> Pixels resample(const Pixels &source, const float3x3 &m, int2 size, Edge edge)
 {
   const int channels = source.channels();
   const int2 extent = source.size();
   const float *samples = source.samples().data();
   const size_t row_length = source.row_length();
-  const auto store = [&](float *target, const Taps<Count> &across, const Taps<Count> &down) {
+  const auto store_any = [=] [[gnu::noinline]] (float *target, Taps<Count> across, Taps<Count> down) {
     if (channels == 4) {
       *reinterpret_cast<Quad *>(target) = gather<Quad>(samples, row_length, 4, across, down);
       return;
     }
     for (int channel = 0; channel < channels; channel++) {
       target[channel] = gather<float>(samples + channel, row_length, channels, across, down);
+    }
+  };
+  const auto store = [=] [[gnu::always_inline]] (float *target, const Taps<Count> &across,
+                                                 const Taps<Count> &down) {
+    constexpr int own = (Count - 1) / 2;
+    if (channels == 4 && across.is_run && down.is_run) {
+      *reinterpret_cast<Quad *>(target) = gather_runs<Count, Count>(
+          samples + down.index[0] * row_length + 4 * across.index[0], row_length, across, down);
+    }
+    else if (channels == 4 && across.is_run && down.weight[own] == 1.0f && down.index[own] >= 0) {
+      *reinterpret_cast<Quad *>(target) = gather_runs<Count, 1>(
+          samples + down.index[own] * row_length + 4 * across.index[0], 0, across, down);
+    }
+    else if (Count == 1 && channels == 1 && across.is_run && down.is_run) {
+      *target = samples[down.index[0] * row_length + across.index[0]];
+    }
+    else {
+      store_any(target, across, down);
     }
   };
 

@@ -6,6 +6,7 @@
 #include "rows.hh"
 
 #include <bit>
+#include <immintrin.h>
 
 namespace horopter::image {
 namespace {
@@ -21,6 +22,38 @@ const Weights &cubic_weights()
       const float t = index / 256.0f;
       table[index] =
           Rgba{catmull_rom(t + 1.0f), catmull_rom(t), catmull_rom(t - 1.0f), catmull_rom(t - 2.0f)};
+    }
+    return table;
+  }();
+  return weights;
+}
+
+/// The same, laid out for sample_bytes().
+struct ByteWeights {
+  static constexpr int one = 1 << 14;
+
+  /// The first two weights again and again, and the last two. They add up to `one`.
+  __m128i first_pair;
+  __m128i second_pair;
+  /// Divided by `one`.
+  std::array<float, 4> down;
+};
+
+const std::array<ByteWeights, 256> &byte_weights()
+{
+  static const auto weights = [] {
+    std::array<ByteWeights, 256> table;
+    for (size_t index = 0; index < table.size(); index++) {
+      const Rgba exact = cubic_weights()[index];
+      std::array<int16_t, 4> whole;
+      for (int tap = 0; tap < 4; tap++) {
+        whole[tap] = int16_t(std::lround(exact[tap] * ByteWeights::one));
+        table[index].down[tap] = exact[tap] / ByteWeights::one;
+      }
+      whole[1] = int16_t(ByteWeights::one - whole[0] - whole[2] - whole[3]);
+      const auto pairs = std::bit_cast<std::array<int32_t, 2>>(whole);
+      table[index].first_pair = _mm_set1_epi32(pairs[0]);
+      table[index].second_pair = _mm_set1_epi32(pairs[1]);
     }
     return table;
   }();
@@ -54,34 +87,20 @@ private:
   std::array<T, 64> gathered_{};
 };
 
-using Lanes [[gnu::vector_size(16)]] = int32_t;
-using Sixteen [[gnu::vector_size(16)]] = uint8_t;
-
-[[gnu::always_inline]] inline Sixteen load_bytes(const uint8_t *start)
-{
-  Sixteen bytes;
-  std::memcpy(&bytes, start, sizeof(bytes));
-  return bytes;
-}
-
-/// The RGB pixel that starts `First` bytes in.
-template<int First> [[gnu::always_inline]] inline Rgba widen_pixel(Sixteen bytes)
-{
-  const Sixteen spread = __builtin_shufflevector(bytes, Sixteen{}, First, 16, 16, 16, First + 1, 16, 16, 16,
-                                                 First + 2, 16, 16, 16, 16, 16, 16, 16);
-  return __builtin_convertvector(std::bit_cast<Lanes>(spread), Rgba);
-}
-
 /// In code values, from 0 to 255.
-[[gnu::always_inline]] inline Rgba sample_bytes(const uint8_t *rows, size_t stride, Rgba across, Rgba down)
+[[gnu::always_inline]] inline Rgba sample_bytes(const uint8_t *rows, size_t stride, const ByteWeights &across,
+                                                const ByteWeights &down)
 {
+  // Each puts the reds of two pixels side by side as 16-bit numbers, then their greens and their blues.
+  const __m128i first_two = _mm_setr_epi8(0, -1, 3, -1, 1, -1, 4, -1, 2, -1, 5, -1, -1, -1, -1, -1);
+  const __m128i last_two = _mm_setr_epi8(6, -1, 9, -1, 7, -1, 10, -1, 8, -1, 11, -1, -1, -1, -1, -1);
   Rgba sum{};
 #pragma GCC unroll 4
   for (int row = 0; row < 4; row++) {
-    const Sixteen bytes = load_bytes(rows + row * stride);
-    sum += (widen_pixel<0>(bytes) * across[0] + widen_pixel<3>(bytes) * across[1] +
-            widen_pixel<6>(bytes) * across[2] + widen_pixel<9>(bytes) * across[3]) *
-           down[row];
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i *>(rows + row * stride));
+    const __m128i line = _mm_add_epi32(_mm_madd_epi16(_mm_shuffle_epi8(bytes, first_two), across.first_pair),
+                                       _mm_madd_epi16(_mm_shuffle_epi8(bytes, last_two), across.second_pair));
+    sum += _mm_cvtepi32_ps(line) * down.down[row];
   }
   return sum;
 }
@@ -106,24 +125,48 @@ template<int First> [[gnu::always_inline]] inline Rgba widen_pixel(Sixteen bytes
   return Rgba{across_all(0), across_all(1), across_all(2), 0.0f};
 }
 
+/// Writes a fourth byte too.
 [[gnu::always_inline]] inline void store_codes(Rgba codes, uint8_t *out)
 {
-  Lanes whole = __builtin_convertvector(codes + 0.5f, Lanes);
-  whole = whole > 0 ? whole : 0;
-  const auto bytes = std::bit_cast<Sixteen>(whole < 255 ? whole : 255);
-  const auto packed = __builtin_shufflevector(bytes, bytes, 0, 4, 8, 12);
-  std::memcpy(out, &packed, sizeof(packed));
+  const __m128i whole = _mm_cvtps_epi32(codes);
+  const __m128i words = _mm_packs_epi32(whole, whole);
+  _mm_storeu_si32(out, _mm_packus_epi16(words, words));
+}
+
+/// For a tile that has one sample for each pixel, none of them scattered, and no gains: most tiles.
+HOROPTER_WIDE_VECTORS void remap_plain_bytes(const RemapTile &tile, const Bytes &source, Bytes &result)
+{
+  const ByteWeights *weights = byte_weights().data();
+  const uint8_t *pixels = source.samples().data();
+  const size_t stride = source.row_length();
+  const RemapSample *samples = tile.samples.data();
+  const int width = tile.window.size.x;
+  std::vector<uint8_t> line(3 * width + 1);
+  uint8_t *const out = line.data();
+  for (int y = tile.window.origin.y; y < tile.window.end().y; y++, samples += width) {
+    // Memory is read in no order that the processor could foresee.
+    const RemapSample *ahead = y + 4 < tile.window.end().y ? samples + 4 * width : samples;
+    for (int x = 0; x < width; x++) {
+      __builtin_prefetch(pixels + size_t(ahead[x].corner) * 3 + (x & 3) * stride);
+      const RemapSample sample = samples[x];
+      store_codes(
+          sample_bytes(pixels + size_t(sample.corner) * 3, stride, weights[sample.x], weights[sample.y]),
+          out + 3 * x);
+    }
+    std::memcpy(result.at(tile.window.origin.x, y), out, 3 * width);
+  }
 }
 
 /// RGB to RGB. Where the picture shrinks, it is light that is averaged and not code values.
 HOROPTER_WIDE_VECTORS void remap_bytes(const RemapTile &tile, const Bytes &source, Bytes &result)
 {
   const Weights &weights = cubic_weights();
+  const ByteWeights *for_bytes = byte_weights().data();
   Stencil<uint8_t, 3> stencil(source, tile);
   const RemapSample *sample = tile.samples.data();
   const int width = tile.window.size.x;
   std::vector<uint8_t> line(3 * width + 1);
-  std::vector<uint8_t> mean_codes(3 * width + sizeof(Sixteen));
+  std::vector<uint8_t> mean_codes(3 * width);
   std::vector<float> means(4 * width);
   const float *light_of = light_of_bytes();
   for (int y = 0; y < tile.window.size.y; y++) {
@@ -134,7 +177,7 @@ HOROPTER_WIDE_VECTORS void remap_bytes(const RemapTile &tile, const Bytes &sourc
       Rgba sum{};
       if (counts[x] == 1) {
         const auto [rows, stride] = stencil(*sample);
-        sum = sample_bytes(rows, stride, weights[sample->x], weights[sample->y]);
+        sum = sample_bytes(rows, stride, for_bytes[sample->x], for_bytes[sample->y]);
         sample++;
       }
       else if (counts[x] > 1) {
@@ -150,7 +193,8 @@ HOROPTER_WIDE_VECTORS void remap_bytes(const RemapTile &tile, const Bytes &sourc
     for (int x = 0, mean = 0; mean < mean_count; x++) {
       if (counts[x] > 1) {
         std::array<uint8_t, 4> scaled;
-        store_codes(widen_pixel<0>(load_bytes(&mean_codes[3 * mean++])) * (gains ? gains[x] : 1.0f),
+        const uint8_t *codes = &mean_codes[3 * mean++];
+        store_codes(Rgba{float(codes[0]), float(codes[1]), float(codes[2])} * (gains ? gains[x] : 1.0f),
                     scaled.data());
         std::memcpy(&line[3 * x], scaled.data(), 3);
       }
@@ -288,8 +332,10 @@ Bytes Remap::apply(const Bytes &bytes) const
     return to_bytes(apply(View{to_pixels(bytes)}).color, format().size);
   }
   const Bytes source = with_channels(bytes, 3).over(table_->from.window());
-  return fill_tiles<uint8_t>(*table_, 3,
-                             [&](const RemapTile &tile, Bytes &out) { remap_bytes(tile, source, out); });
+  return fill_tiles<uint8_t>(*table_, 3, [&](const RemapTile &tile, Bytes &out) {
+    const bool is_plain = tile.has_one_each && tile.stencils.empty() && tile.gains.empty();
+    is_plain ? remap_plain_bytes(tile, source, out) : remap_bytes(tile, source, out);
+  });
 }
 
 Frame Remap::apply(const Frame &frame) const

@@ -79,6 +79,7 @@ public:
       }
     }
     tile_.samples.shrink_to_fit();
+    tile_.has_one_each = std::ranges::all_of(tile_.counts, [](uint16_t count) { return count == 1; });
   }
 
 private:

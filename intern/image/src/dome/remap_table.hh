@@ -20,6 +20,7 @@ struct RemapTile {
   Rect window;
   /// For each pixel, how many of the samples it is the mean of. None leaves it blank.
   std::vector<uint16_t> counts;
+  bool has_one_each = false;
   std::vector<RemapSample> samples;
   std::vector<std::array<uint32_t, 16>> stencils;
   /// For each pixel, what multiplies its encoded colour. Empty if nothing does.
