@@ -5,7 +5,7 @@ PREFIX ?= $(HOME)/.local
 BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 IN_ENVIRONMENT := build_files/in_environment.sh
 
-.PHONY: all configure run test fuzz install package lint format clean
+.PHONY: all configure run test benchmark fuzz install package lint format clean
 
 all: configure
 	@$(IN_ENVIRONMENT) cmake --build $(BUILD) --target horopter horopter-app horopter_python
@@ -34,6 +34,10 @@ fuzz:
 	@$(IN_ENVIRONMENT) cmake --preset asan --log-level=WARNING
 	@$(IN_ENVIRONMENT) cmake --build build-asan --target fuzz
 	@build_files/fuzz.sh $(or $(TIME),60) $(TARGETS)
+
+benchmark: all
+	@$(IN_ENVIRONMENT) cmake --build $(BUILD) --target app_benchmark
+	@$(IN_ENVIRONMENT) python -B tests/benchmarks/main.py --build $(BUILD) $(OPTIONS) '$(FILTER)'
 
 lint:
 	@$(IN_ENVIRONMENT) build_files/lint.sh $(FILES)
