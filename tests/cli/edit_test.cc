@@ -96,6 +96,11 @@ TEST_F(Edit, EasingMovesTheShotThatHasRoom)
   // On this screen the eyes diverge beyond 0.108%.
   EXPECT_NEAR(frames.at(0)["subject_percent"].number(), 0.108, 0.01);
   EXPECT_NEAR(frames.at(1)["subject_percent"].number(), 0.108, 0.01);
+  horopter("edit trim film.hedit far --end 9 --set strips.near.shift=0 --set strips.far.shift=3");
+  horopter("edit ease film.hedit");
+  EXPECT_NEAR(check("film.hedit --frames 8")["frames"].at(0)["far_percent"].number(), 0.108, 0.01)
+      << "beside a single frame too";
+  EXPECT_TRUE(attempt("edit trim film.hedit far --end 8").err.contains("nothing would be left"));
   EXPECT_TRUE(attempt("edit ease film.hedit --at 3").err.contains("nearest is on frame 9"));
 }
 

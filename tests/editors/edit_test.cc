@@ -111,6 +111,7 @@ TEST_F(Editing, TheScriptMarksAJumpUntilItIsEased)
   open_cut();
   ASSERT_TRUE(script().cuts.at(0).is_fault);
   EXPECT_NEAR(*script().cuts.at(0).jump, 1.5f, 1e-3f);
+  EXPECT_FALSE(window_->findChild<QAction *>("Solve Rig")->isEnabled()) << "it is for the hidden shot";
   move_to(on_strip("one", 5));
   keys("e");
   EXPECT_TRUE(eventually([&] { return !script().cuts.at(0).is_fault; }));

@@ -167,6 +167,11 @@ std::string add_strip(dna::Edit &edit, render::Media &media, dna::Strip strip, s
 void trim_strip(dna::Edit &edit, const render::Footage *footage, const std::string &name,
                 kernel::StripEnd which, int frame)
 {
+  if (const dna::Strip &strip = edit.strips.at(name);
+      which == kernel::StripEnd::Start ? frame >= strip.end() : frame < strip.start) {
+    throw UsageError("'{}' runs from frame {} to {}, so nothing would be left of it", name, strip.start,
+                     strip.end() - 1);
+  }
   if (footage != nullptr && !footage->is_endless) {
     const int offset = edit.strips.at(name).start - edit.strips.at(name).source_start;
     frame = std::clamp(frame, footage->first + offset, footage->last + offset);

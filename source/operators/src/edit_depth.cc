@@ -24,8 +24,8 @@ float outgoing_share(const render::Depth &from, const render::Depth &to, const o
   const float most = 100.0f * budget.behind - farthest;
   // Half each if the budget allows. If nothing does, the excess is shared, but the eyes must never diverge.
   const float share = least <= most ? std::clamp(0.5f * jump, least, most) : 0.5f * (least + most);
-  const float safe = std::min(share, 100.0f * screen.divergence() - farthest);
-  return std::clamp(safe, std::min(jump, 0.0f), std::max(jump, 0.0f));
+  return std::min(std::clamp(share, std::min(jump, 0.0f), std::max(jump, 0.0f)),
+                  100.0f * screen.divergence() - farthest);
 }
 
 /// Adds to a strip's shift `amount` on the frame `edge`, and less and less of it towards the frame
@@ -71,10 +71,7 @@ std::string ease(dna::Edit &edit, render::DepthScript &script, const kernel::Cut
                 from ? cut.to.strip : cut.from.strip, cut.frame());
   }
   const float jump = to->subject - from->subject;
-  // A strip that shows for one frame has no time to move in.
-  const float share = cut.from.first == cut.from.last ? 0.0f
-                      : cut.to.first == cut.to.last   ? jump
-                                                      : outgoing_share(*from, *to, edit.scene.screen);
+  const float share = outgoing_share(*from, *to, edit.scene.screen);
   if (std::abs(share) > 1e-4f) {
     add_ramp(edit, cut.from.strip, cut.from.last, cut.from.first, 1, frames, share);
   }

@@ -212,7 +212,7 @@ dna::Edit import_edl(const Path &path, const EdlOptions &options, render::Media 
     edit.strips.edit(name).source_start += offsets[strip.path];
   }
   if (!missing.empty()) {
-    warn("{} holds nothing for {}. Their strips are kept: set each one's path", folder,
+    warn("{} holds nothing for {}. Each keeps its strip, whose path you can set", folder,
          fmt::join(missing, ", "));
   }
   return edit;

@@ -120,7 +120,7 @@ Footage Media::open(const dna::Strip &strip, const Progress &progress) const
   if (!io::is_shot(strip.path) && !image::is_picture(strip.path)) {
     throw Error("{}: {}", strip.path,
                 io::is_scene(strip.path) ? "is a scene; make a shot of it first, with `horopter save`"
-                                         : "no shot, picture or movie has this name");
+                                         : "is not the name of a shot, a picture or a movie");
   }
   Footage footage =
       io::is_shot(strip.path) ? footage_of(open_shot_(strip.path, progress), strip.path) : footage_of(strip);

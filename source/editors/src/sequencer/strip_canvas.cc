@@ -173,7 +173,8 @@ void StripCanvas::drag_strips(QPointF position, Qt::KeyboardModifiers modifiers)
     const bool is_start = drag_ == Drag::TrimStart;
     operators::trim_strip(edit, sequence_.footage(name).get(), name,
                           is_start ? kernel::StripEnd::Start : kernel::StripEnd::End,
-                          (is_start ? strip.start : strip.end() - 1) + frames);
+                          is_start ? strip.start + std::min(frames, strip.length - 1)
+                                   : strip.start + std::max(strip.length - 1 + frames, 0));
   };
   context_.sequence.change(drag_ == Drag::Move ? "Move Strips" : "Trim Strip", apply, Gesture::Moving);
 }

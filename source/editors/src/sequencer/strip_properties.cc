@@ -8,6 +8,7 @@
 #include <QBoxLayout>
 #include <QScrollArea>
 #include <QToolBar>
+#include <QToolButton>
 
 namespace horopter::editors {
 
@@ -44,6 +45,9 @@ StripProperties::StripProperties(Context &context, Sequence &sequence)
       this, header_, {"Edit Properties", "", "output", "Show the whole edit's size, screen and output"},
       [this] { refresh(); });
   shows_edit_->setCheckable(true);
+  shows_edit_->setIconText("Whole Edit");
+  qobject_cast<QToolButton *>(header_->widgetForAction(shows_edit_))
+      ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   tweak_actions_ = {
       add_command(this, nullptr, {"Save to Shot", "", "save", "Merge the tweak into the shot's own file"},
                   [this] { sequence_.save_tweak(); }),

@@ -52,7 +52,9 @@ QAction *Operations::command(const QString &text) const
 
 void Operations::fill_render_menu(QMenu &menu)
 {
-  add_command(&window_, &menu, {"Render Image", "F12", "render"}, [this] { render_image(); });
+  add_command(&window_, &menu, {"Render Image", "F12", "render"}, [this] {
+    context_.is_sequencing() ? command("Render Animation…")->trigger() : render_image();
+  });
   add_command(&window_, &menu, {"Render Animation…", "Ctrl+F12", "movie"}, [this] {
     if (context_.is_sequencing()) {
       write_frames("Rendering the edit", {context_.sequence.state().render.output},
@@ -107,6 +109,15 @@ void Operations::fill_tools_menu(QMenu &menu)
   add_picture_tools(window_, menu, context_, shelf);
   menu.addSeparator();
   add_dome_tools(window_, menu, context_, shelf);
+  // These are for the shot, which is out of sight meanwhile.
+  context_.observe(this, changed::sequencing, [this] {
+    for (const char *text : {"View Animation", "Make Movie…", "Composite Plates…", "Solve Rig",
+                             "Solve with Options…", "Measure Distances", "Shot Info"}) {
+      if (QAction *action = command(text)) {
+        action->setEnabled(!context_.is_sequencing());
+      }
+    }
+  });
 }
 
 render::ShowPartial Operations::shower(std::optional<image::Image> Context::*slot)
