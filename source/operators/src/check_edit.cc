@@ -98,7 +98,7 @@ Check check_edit(const dna::Edit &edit, const MediaPointer &media, std::vector<i
   }
 
   dna::Edit small = edit;
-  small.render.resolution = render::survey_raster({edit.render.resolution}, 640).size;
+  small.render.resolution = render::survey_raster({edit.render.resolution}).size;
   check.picture = [small,
                    player = std::make_shared<render::EditPlayer>(media, render::EditPlayer::Quality::Draft)](
                       int frame) { return image::to_image(player->picture(small, frame)); };
