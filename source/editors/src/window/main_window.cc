@@ -312,15 +312,14 @@ void MainWindow::start(const std::vector<Path> &files)
   if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
     resize(QSize(1600, 950).boundedTo(screen()->availableSize()));
   }
-  context_.replace(
-      std::ranges::all_of(
-          files, [](const Path &file) { return image::is_picture(file) || operators::is_edit_input(file); })
-          ? starting_shot()
-          : dna::Shot(),
-      {});
+  const auto has_own_editor = [](const Path &file) { return image::is_picture(file) || operators::is_edit_input(file); };
+  context_.replace(std::ranges::all_of(files, has_own_editor) ? starting_shot() : dna::Shot(), {});
+  // Shots and scenes are read while the window comes up. The rest need its workspaces first.
+  const bool waits = std::ranges::any_of(files, has_own_editor);
+  attempt([&] { open(waits ? std::vector<Path>() : files); });
   show();
   workspaces_.load();
-  attempt([&] { open(files); });
+  attempt([&] { open(waits ? files : std::vector<Path>()); });
   attempt([&] { files_.offer_recovery(); });
   attempt([&] { edit_files_.offer_recovery(); });
 }
