@@ -58,7 +58,9 @@ class PropertyStubs:
     def add_class(self, schema: Schema, name: str, owner: str = "", base: str = "Struct", more: str = "") -> str:
         """A class is named after the property that first leads to it, and after that one's owner if need be."""
         if schema["id"] not in self.names:
-            name = self.names[schema["id"]] = owner + name if name in self.names.values() else name
+            name = self.names[schema["id"]] = (
+                owner.removesuffix("Properties") + name if name in self.names.values() else name
+            )
             body = "".join(self.member(entry, name) for entry in schema["properties"]) + more
             self.classes.append(f"class {name}({base}):\n    {schema['help']!r}\n{body}")
         return self.names[schema["id"]]
@@ -109,6 +111,9 @@ def main(package: Path) -> None:
     sys.path.insert(0, str(package.parent))
     from horopter import _native
 
+    # Errors go by their public names, which the stub would otherwise import them from.
+    for error in _native.Error, *_native.Error.__subclasses__():
+        error.__module__ = _native.__name__
     native = StubGen(_native)
     native.put(_native)
     (package / "_native.pyi").write_text(native.get(), encoding="utf-8")
@@ -116,6 +121,7 @@ def main(package: Path) -> None:
     stubs = PropertyStubs()
     camera = accessors("camera", "Camera", "Mapping[str, Any]", "The active camera, placed in world space")
     stubs.add_class(json.loads(_native.Shot.schema()), "ShotProperties", more=camera)
+    stubs.add_class(json.loads(_native.Edit.schema()), "EditProperties")
     (package / "properties.pyi").write_text("\n".join([HEADER, *stubs.classes]), encoding="utf-8")
 
 

@@ -37,6 +37,8 @@ def test_no_eye_is_made_up():
         _ = horopter.Image(noise(1)).right
     with pytest.raises(horopter.UsageError, match="two eyes"):
         horopter.Image(noise(1), noise(2)).array()
+    with pytest.raises(horopter.UsageError, match="two eyes"):
+        numpy.asarray(horopter.Image(noise(1), noise(2)))
     with pytest.raises(horopter.Error, match="differ in size"):
         horopter.Image(noise(1), noise(2)[1:])
 

@@ -1,3 +1,4 @@
+import copy
 import json
 import re
 import subprocess
@@ -79,7 +80,7 @@ def test_keyframes(shot):
 
 
 def test_undo_and_redo(shot):
-    start, camera = shot.copy(), shot.camera
+    start, camera = copy.deepcopy(shot), shot.camera
     camera.lens = 20
     with shot.undo_step():
         camera.lens = 30

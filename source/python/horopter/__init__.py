@@ -11,9 +11,10 @@ The functions are the verbs of the command line, and the attributes of a shot ar
 from . import _native, dome, farm, properties
 from ._check import Fault, Report, check
 from ._depth import DepthRange, depth_of, depth_range, solve
+from ._edit import Edit, import_edl, open_edit
 from ._image import Image, convert, read, read_frames, write
 from ._job import HoropterWarning, set_threads
-from ._native import Error, UsageError
+from ._native import Error, TweakConflict, UsageError
 from ._render import composite, preview, preview_image, render, render_image
 from ._shot import Shot, import_scene, info, open, reload, save
 from ._struct import Keyframe
@@ -21,6 +22,7 @@ from ._struct import Keyframe
 __version__: str = _native.version
 __all__ = [
     "DepthRange",
+    "Edit",
     "Error",
     "Fault",
     "HoropterWarning",
@@ -28,6 +30,7 @@ __all__ = [
     "Keyframe",
     "Report",
     "Shot",
+    "TweakConflict",
     "UsageError",
     "check",
     "composite",
@@ -36,9 +39,11 @@ __all__ = [
     "depth_range",
     "dome",
     "farm",
+    "import_edl",
     "import_scene",
     "info",
     "open",
+    "open_edit",
     "preview",
     "preview_image",
     "properties",

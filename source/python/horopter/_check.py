@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from . import _native
+from ._edit import Edit, open_edit
 from ._image import Image
 from ._job import OnProgress, Renderer, run
 from ._shot import Shot, open
@@ -37,12 +38,15 @@ class Report:
         """A page that needs no other file, with a chart of depth over time and the worst frames."""
         return self._renderer.run(lambda _renderer, _job: self._found.html())
 
+    def __repr__(self) -> str:
+        return f"<horopter.Report of {len(self.frames)} frames, with {len(self.faults)} faults>"
+
     def __str__(self) -> str:
         return self._found.summary()
 
 
 def check(
-    subject: Shot | Image | AnyPath | Iterable[AnyPath],
+    subject: Shot | Edit | Image | AnyPath | Iterable[AnyPath],
     *,
     screen: str | None = None,
     frames: Frames = None,
@@ -50,10 +54,14 @@ def check(
     set: Settings = None,
     progress: OnProgress = None,
 ) -> Report:
-    """Of a shot, an image, or files. `set={"camera.type": ...}` names the projection of pictures that do not say."""
+    """Of a shot, an edit, an image, or files. `set={"camera.type": ...}` names the projection of untagged pictures."""
     chosen = frame_list(frames)
+    changes = {**given({"scene.screen.preset": screen}), **(set or {})}
+    if isinstance(subject, Edit):
+        edit = subject._with(changes)
+        return Report(run(lambda job: _native.check_edit(edit, subject._media, chosen, job), progress), "Edit")
     if isinstance(subject, Shot):
-        state, kept = subject._with({**given({"scene.screen.preset": screen}), **(set or {})}), subject._renderer
+        state, kept = subject._with(changes), subject._renderer
         return Report(
             kept.run(lambda renderer, job: _native.check_shot(state, chosen, renderer, job), progress), "Shot", kept
         )
@@ -66,6 +74,7 @@ def check(
         has_lens = "camera.type" in (set or {}) or shot.camera.type != "perspective"
         found = run(lambda job: _native.check_files(files, chosen, layout, has_lens, shot._state, job), progress)
         return Report(found, os.fspath(files[0]))
-    report = check(open(*files, screen=screen, set=set), frames=frames, progress=progress)
+    opened = open_edit(*files, set=changes) if _native.is_edit_input(files[0]) else open(*files, set=changes)
+    report = check(opened, frames=frames, progress=progress)
     report._found.title = os.fspath(files[0])
     return report

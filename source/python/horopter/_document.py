@@ -1,6 +1,5 @@
 """What shots and edits share: a state that is replaced and never changed, and so undo."""
 
-import copy
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,8 +8,9 @@ from typing import Generic, Self, TypeVar
 from . import _native
 from ._job import Renderer
 from ._struct import Struct
+from ._values import Settings
 
-State = TypeVar("State", bound=_native.Shot)
+State = TypeVar("State", _native.Shot, _native.Edit)
 
 # A script may make millions of changes, and each step keeps a list of all objects.
 UNDO_STEPS = 256
@@ -19,7 +19,7 @@ UNDO_STEPS = 256
 class Document(Struct, Generic[State]):
     def __init__(self, state: State, renderer: Renderer) -> None:
         self._path = ""
-        self._state = state
+        self._state: State = state
         self._renderer = renderer
         self._frame: float | None = None
         self._past: deque[State] = deque(maxlen=UNDO_STEPS)
@@ -64,10 +64,17 @@ class Document(Struct, Generic[State]):
 
     def copy(self) -> Self:
         """Quick at any size: the two share all that neither changes. The copy has nothing to undo."""
-        other = copy.copy(self)
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
         Document.__init__(other, self._state, self._renderer)
         other._frame = self._frame
         return other
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, _copied: object) -> Self:
+        return self.copy()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, type(self)) and self._state.equals(other._state)
@@ -86,10 +93,16 @@ class Document(Struct, Generic[State]):
             self._state = change(self._state)
 
     def _set(self, path: str, text: str) -> None:
-        self._change(lambda state: state.with_value(path, text))  # type: ignore[arg-type,return-value]
+        self._change(lambda state: state.with_value(path, text))
+
+    def _with(self, settings: Settings) -> State:
+        """The state with other settings, for one job."""
+        changed = self.copy()
+        changed.update(settings or {})
+        return changed._state
 
     def _kinds(self, path: str) -> dict[str, str]:
         return dict(self._state.members(path))
 
     def _first_frame(self) -> int:
-        raise NotImplementedError
+        return 1

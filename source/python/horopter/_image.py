@@ -48,7 +48,7 @@ class Image:
                 raise _native.UsageError(f"the pass {name!r} needs one array of the picture's size for each view")
             for index, plane in enumerate(planes):
                 made = made.with_pass(name, index, plane)
-        self._native = made.shaped_like(like._native) if like else made
+        self._native: _native.Image = made.shaped_like(like._native) if like else made
 
     @classmethod
     def _of(cls, native: _native.Image) -> Image:
@@ -97,6 +97,9 @@ class Image:
     def with_disparity(self) -> Image:
         """With the pass "disparity", found by matching the eyes unless it is there."""
         return Image._of(run(lambda _: self._native.with_disparity()))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return self.array().astype(dtype or "float32", copy=bool(copy))
 
     def __repr__(self) -> str:
         return f"<horopter.Image {self.size[0]}x{self.size[1]}, {'stereo' if self.eyes == 'both' else self.eyes}>"

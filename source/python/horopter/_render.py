@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from . import _native
+from ._document import Document, State
+from ._edit import Edit
 from ._image import Image
 from ._job import OnProgress, run
 from ._shot import Shot
@@ -12,12 +14,14 @@ from ._values import AnyPath, Frames, Settings, frame_list, given
 Size = Sequence[int] | None
 
 
-def state_for(shot: Shot, settings: Settings, size: Size, to: str | None = None) -> _native.Shot:
-    return shot._with({**(settings or {}), **given({"render.resolution": size, "output.display.mode": to})})
+def state_for(document: Document[State], settings: Settings, size: Size, to: str | None = None) -> State:
+    if not isinstance(document, Document):
+        raise TypeError(f"give what open() or open_edit() returns, not a {type(document).__name__}")
+    return document._with({**(settings or {}), **given({"render.resolution": size, "output.display.mode": to})})
 
 
 def render(
-    shot: Shot,
+    document: Shot | Edit,
     output: AnyPath = "",
     *,
     frames: Frames = None,
@@ -28,12 +32,16 @@ def render(
     progress: OnProgress = None,
 ) -> list[Path]:
     """Path-traces, composites if the shot has a graph, and returns the files written."""
-    state, request = state_for(shot, set, size, to), _native.Request(output, frame_list(frames), resume)
-    return shot._renderer.run(lambda renderer, job: _native.render(state, request, renderer, job), progress)
+    request = _native.Request(output, frame_list(frames), resume)
+    if isinstance(document, Edit):
+        edit = state_for(document, set, size, to)
+        return run(lambda job: _native.render_edit(edit, document._media, request, job), progress)
+    shot = state_for(document, set, size, to)
+    return document._renderer.run(lambda renderer, job: _native.render(shot, request, renderer, job), progress)
 
 
 def preview(
-    shot: Shot,
+    document: Shot | Edit,
     output: AnyPath = "",
     *,
     frames: Frames = None,
@@ -43,8 +51,12 @@ def preview(
     progress: OnProgress = None,
 ) -> list[Path]:
     """Draws the OpenGL viewport to files, with no need of a display."""
-    state, request = state_for(shot, set, size, to), _native.Request(output, frame_list(frames), False)
-    return shot._renderer.run(lambda renderer, job: _native.preview(state, request, renderer, job), progress)
+    request = _native.Request(output, frame_list(frames), False)
+    if isinstance(document, Edit):
+        edit = state_for(document, set, size, to)
+        return run(lambda job: _native.preview_edit(edit, document._media, request, job), progress)
+    shot = state_for(document, set, size, to)
+    return document._renderer.run(lambda renderer, job: _native.preview(shot, request, renderer, job), progress)
 
 
 def composite(

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _native, properties
 from ._document import Document
+from ._edit import Edit, open_edit
 from ._job import OnProgress, Renderer, run
 from ._values import AnyPath, Frames, Settings, assignments, frame_list, given, path_list
 
@@ -22,16 +23,10 @@ class Shot(Document[_native.Shot], properties.ShotProperties):
         return numpy.reshape(self._state.world_matrix(name, self.frame if frame is None else frame), (4, 4)).T
 
     def _first_frame(self) -> int:
-        return int(self._state.get("scene.frame_start", 0))
+        return int(self.get("scene.frame_start", 0))
 
     def _whole_frame(self, frame: int | None) -> int:
         return round(self.frame) if frame is None else frame_list(frame)[0]
-
-    def _with(self, settings: Settings) -> _native.Shot:
-        """The state with other settings, for one job."""
-        changed = self.copy()
-        changed.update(settings or {})
-        return changed._state
 
     def _kinds(self, path: str) -> dict[str, str]:
         if path.partition(".")[0] == "camera":
@@ -64,6 +59,8 @@ def open(
 
     As on the command line, it gets a camera, a stereo rig and a light where neither the files nor `set` give one.
     """
+    if files and _native.is_edit_input(files[0]):
+        raise _native.UsageError(f"{files[0]} is an edit: use open_edit()")
     texts = assignments(given({"scene.screen.preset": screen}))
     texts += (_native.dome_preset(preset) if preset else []) + assignments(set)
     kept = Renderer()
@@ -82,17 +79,21 @@ def reload(shot: Shot, *, progress: OnProgress = None) -> bool:
     return is_stale
 
 
-def save(shot: Shot, file: AnyPath) -> None:
-    """Writes a `.hshot` file, whole or not at all."""
-    state = shot._state
-    run(lambda _: _native.save_shot(state, file))
+def save(document: Shot | Edit, file: AnyPath) -> None:
+    """Writes a `.hshot` or `.hedit` file, whole or not at all."""
+    state = document._state
+    run(lambda _: _native.save_edit(state, file) if isinstance(state, _native.Edit) else _native.save_shot(state, file))
 
 
-def info(subject: Shot | AnyPath, *more: AnyPath, frames: Frames = None, layout: str = "auto") -> dict[str, Any]:
-    """What a shot, scenes or pictures hold, as `horopter info --json` gives it."""
+def info(subject: Shot | Edit | AnyPath, *more: AnyPath, frames: Frames = None, layout: str = "auto") -> dict[str, Any]:
+    """What a shot, an edit, scenes or pictures hold, as `horopter info --json` gives it."""
     if isinstance(subject, Shot):
         state = subject._state
         text = run(lambda _: _native.shot_info(state, frame_list(frames)))
+    elif isinstance(subject, Edit):
+        text = run(lambda _: _native.edit_info(subject._state, subject._media))
+    elif _native.is_edit_input(subject):
+        return info(open_edit(subject, *more))
     elif _native.is_picture(subject):
         text = run(lambda _: _native.Source.open(path_list([subject, *more]), [f"layout={layout}"]).info())
     else:

@@ -75,7 +75,7 @@ class Struct:
         return [*super().__dir__(), *self._document._kinds(self._path)]
 
     def __repr__(self) -> str:
-        return f"<horopter {self._path}: {', '.join(self._document._kinds(self._path))}>"
+        return f"<horopter {self._path or type(self).__name__}: {', '.join(self._document._kinds(self._path))}>"
 
     def _to(self, path: str) -> str:
         return f"{self._path}.{path}" if self._path else path

@@ -48,7 +48,11 @@ def given(values: Mapping[str, Any]) -> dict[str, Any]:
 
 def frame_list(frames: Frames) -> list[int]:
     """Empty for None, which leaves the choice to the operator."""
-    return [] if frames is None else _native.parse_frames(to_text(frames))
+    if frames is None:
+        return []
+    if not (text := to_text(frames)):
+        raise _native.UsageError("`frames` has no frames in it; None means the usual ones")
+    return _native.parse_frames(text)
 
 
 def path_list(files: AnyPath | Iterable[AnyPath]) -> list[AnyPath]:

@@ -9,6 +9,7 @@
 
 #include "operators/convert.hh"
 
+#include <atomic>
 #include <ranges>
 
 // `horopter._native` is private to the Python package, which gives it its shape. Nothing in it changes a
@@ -34,5 +35,6 @@ template<typename Settings> Settings assigned(const Assignments &assignments)
 void bind_documents(nb::module_ &module);
 void bind_images(nb::module_ &module);
 void bind_operators(nb::module_ &module);
+void bind_edits(nb::module_ &module);
 
 } // namespace horopter::python

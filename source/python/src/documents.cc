@@ -1,8 +1,9 @@
 #include "binding.hh"
 
 #include "compositor/graph.hh"
+#include "kernel/cuts.hh"
 #include "kernel/objects.hh"
-#include "kernel/properties.hh"
+#include "kernel/strips.hh"
 #include "rna/access.hh"
 
 namespace horopter::python {
@@ -118,22 +119,6 @@ bool holds(rna::ConstRef root, const std::string &owner, const std::string &name
                                            : std::ranges::contains(names_in(root, owner, name), item);
 }
 
-/// What needs nothing but a document's description.
-template<typename Document> nb::class_<Document> bind_document(nb::module_ &module, const char *name)
-{
-  using Text = const std::string &;
-  nb::class_<Document> bound(module, name);
-  bound.def_static("schema", [] { return schema(rna::type_of<Document>()).dump(); })
-      .def("equals", [](const Document &a, const Document &b) { return a == b; })
-      .def("members", [](const Document &document, Text path) { return members(rna::ref(document), path); })
-      .def("names_in", [](const Document &document, Text owner,
-                          Text of) { return names_in(rna::ref(document), owner, of); })
-      .def("holds", [](const Document &document, Text owner, Text of, Text item) {
-        return holds(rna::ref(document), owner, of, item);
-      });
-  return bound;
-}
-
 std::vector<nb::tuple> keys_of(const rna::Curve *curve)
 {
   std::vector<nb::tuple> keys;
@@ -142,6 +127,41 @@ std::vector<nb::tuple> keys_of(const rna::Curve *curve)
     keys.push_back(nb::make_tuple(to_python(key.frame), to_python(key.value), int(key.interpolation)));
   }
   return keys;
+}
+
+/// The kernel has the same functions for shots and edits.
+template<typename Document> nb::class_<Document> bind_document(nb::module_ &module, const char *name)
+{
+  using Text = const std::string &;
+  using Read = const Document &;
+  nb::class_<Document> bound(module, name);
+  bound.def_static("schema", [] { return schema(rna::type_of<Document>()).dump(); });
+  bound.def("equals", [](Read a, Read b) { return a == b; });
+  bound.def("members", [](Read document, Text path) { return members(rna::ref(document), path); });
+  bound.def("names_in",
+            [](Read document, Text owner, Text of) { return names_in(rna::ref(document), owner, of); });
+  bound.def("holds", [](Read document, Text owner, Text of, Text item) {
+    return holds(rna::ref(document), owner, of, item);
+  });
+  bound.def("get", [](Read document, Text path, double frame) {
+    return to_python(kernel::get(document, path, frame));
+  });
+  bound.def("keys", [](Read document, Text path) { return keys_of(kernel::keys(document, path)); });
+  bound.def("with_value", [](Document document, Text path, Text value) {
+    kernel::assign(document, {.path = path, .value = value});
+    return document;
+  });
+  bound.def("with_key", [](Document document, Text path, float frame, Text value, int interpolation) {
+    kernel::set_key(
+        document, path,
+        {frame, kernel::property(document, path).parse(value), rna::Interpolation(interpolation)});
+    return document;
+  });
+  bound.def("without_key", [](Document document, Text path, float frame) {
+    kernel::remove_key(document, path, frame);
+    return document;
+  });
+  return bound;
 }
 
 Shot with_item(Shot shot, const std::string &collection, const std::string &name)
@@ -184,32 +204,24 @@ void bind_documents(nb::module_ &module)
 {
   using Text = const std::string &;
   bind_document<Shot>(module, "Shot")
-      .def("get", [](const Shot &shot, Text path,
-                     double frame) { return to_python(kernel::get(shot, path, frame)); })
-      .def("keys", [](const Shot &shot, Text path) { return keys_of(kernel::keys(shot, path)); })
-      .def("with_value",
-           [](Shot shot, Text path, Text value) {
-             kernel::assign(shot, {.path = path, .value = value});
-             return shot;
-           })
-      .def("with_key",
-           [](Shot shot, Text path, float frame, Text value, int interpolation) {
-             kernel::set_key(
-                 shot, path,
-                 {frame, kernel::property(shot, path).parse(value), rna::Interpolation(interpolation)});
-             return shot;
-           })
-      .def("without_key",
-           [](Shot shot, Text path, float frame) {
-             kernel::remove_key(shot, path, frame);
-             return shot;
-           })
       .def("with_item", with_item)
       .def("without_item", without_item)
       .def("world_matrix", [](const Shot &shot, Text object, double frame) {
         const float4x4 pose = kernel::world_pose(shot, object, frame);
         return std::vector<float>(pose.getValue(), pose.getValue() + 16);
       });
+  bind_document<dna::Edit>(module, "Edit")
+      .def("with_item",
+           [](dna::Edit edit, Text /*collection*/, Text name) {
+             kernel::add_strip(edit, name, {.start = kernel::last_frame(edit) + 1});
+             return edit;
+           })
+      .def("without_item",
+           [](dna::Edit edit, Text /*collection*/, Text name) {
+             kernel::remove_strip(edit, name);
+             return edit;
+           })
+      .def("last_frame", kernel::last_frame);
 }
 
 } // namespace horopter::python

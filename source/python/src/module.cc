@@ -3,6 +3,7 @@
 #include "base/log.hh"
 #include "base/parallel.hh"
 #include "compositor/node_types.hh"
+#include "operators/edit_depth.hh"
 
 #include <mutex>
 
@@ -61,6 +62,7 @@ void bind_all(nb::module_ &module)
 
   const nb::handle error = bind_exception<std::runtime_error>(module, "Error", PyExc_Exception);
   bind_exception<UsageError>(module, "UsageError", nb::make_tuple(error, nb::handle(PyExc_ValueError)));
+  bind_exception<operators::TweakConflict>(module, "TweakConflict", error);
   bind_messages(module);
   nb::class_<Progress>(module, "Progress")
       .def(nb::init<>())
@@ -72,6 +74,7 @@ void bind_all(nb::module_ &module)
   bind_documents(module);
   bind_images(module);
   bind_operators(module);
+  bind_edits(module);
 }
 
 } // namespace
