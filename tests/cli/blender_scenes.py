@@ -123,7 +123,9 @@ def fbx(_):
         point.co.z += 1
     for frame, lift.value in (1, 0), (25, 1):
         lift.keyframe_insert("value", frame=frame)
-    bpy.ops.export_scene.fbx(filepath=os.path.abspath("lift.fbx"))
+    bpy.ops.export_scene.fbx(
+        filepath=os.path.abspath("lift.fbx"), bake_anim_use_all_actions=False, bake_anim_use_nla_strips=False
+    )
     square.data.shape_keys.animation_data_clear()
     lift.value = 0.5
     bpy.ops.export_scene.fbx(filepath=os.path.abspath("half.fbx"), bake_anim=False)

@@ -91,13 +91,15 @@ TEST_F(Blender, FbxBringsBlendShapesAndAreaLights)
   const auto depth = [&](const std::string &file, int frame) {
     return *seen(file, frame).find("depth")->at(4, 4);
   };
+  // The clip starts at 0 s, and frame 1 is a frame after that.
   EXPECT_NEAR(depth("lift.fbx", 1), 8.0f, 0.01f);
-  EXPECT_NEAR(depth("lift.fbx", 25), 7.0f, 0.01f);
-  EXPECT_NEAR(depth("half.fbx", 1), 7.5f, 0.01f);
+  EXPECT_NEAR(depth("lift.fbx", 24), 7.0f, 0.01f);
 
   const Outcome info = attempt("info half.fbx --json");
   EXPECT_TRUE(info.out.contains(R"("type": "area")") && info.err.contains("no size")) << info.err;
-  EXPECT_GT(*seen("half.fbx", 1).color.at(4, 4), 0.01f) << "the light does not shine down";
+  EXPECT_TRUE(info.err.contains("blend shapes")) << info.err;
+  // An intensity of 10, from 5 m, on an albedo of 0.8.
+  EXPECT_NEAR(*seen("half.fbx", 1).color.at(4, 4), 0.8f * 10.0f / 25.0f, 0.06f);
 }
 
 TEST_F(Blender, OpeningAFileRunsNoneOfItsScripts)

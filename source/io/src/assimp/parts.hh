@@ -20,6 +20,9 @@ std::shared_ptr<const dna::MeshPart> read_mesh(const aiMesh &source, const Path 
 /// The focal length on a sensor of this width.
 float fbx_lens(const aiCamera &source, float sensor_width, const Path &file);
 
+/// Whether any blend shape has a weight other than zero before it is animated.
+bool fbx_has_blend_weights(const Path &file);
+
 class Materials {
 public:
   Materials(SceneFile &file, const aiScene &scene) : file_(file), scene_(scene) {}

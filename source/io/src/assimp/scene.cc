@@ -76,6 +76,7 @@ public:
       give_meshes(int(i));
     }
     read_animation();
+    warn_of_still_blend_shapes();
     add_cameras_and_lights();
     add_nodes(file_, std::move(nodes_));
     if (has_lines_) {
@@ -203,6 +204,27 @@ private:
     }
   }
 
+  void warn_of_still_blend_shapes() const
+  {
+    const auto is_still = [](const Node &node) {
+      return node.object.geometry && !node.object.geometry->parts.front()->targets.empty() &&
+             !node.motion.morph_weights;
+    };
+    if (std::ranges::any_of(nodes_, is_still) && fbx_has_blend_weights(file_.source.path)) {
+      warn("{}: the weights of blend shapes with no keyframes are left out: key them, or export glTF",
+           file_.source.path.filename());
+    }
+  }
+
+  float metres_in_a_unit() const
+  {
+    float centimetres = 1.0f;
+    if (scene_.mMetaData != nullptr) {
+      scene_.mMetaData->Get("UnitScaleFactor", centimetres);
+    }
+    return std::fmax(0.01f * centimetres, 1e-6f);
+  }
+
   /// A child of the named node that looks along `forward`, and takes over its name.
   dna::Object &add_looking(const aiString &name, const float3 &forward, const float3 &up,
                            dna::ObjectType type)
@@ -245,7 +267,8 @@ private:
           // An intensity of 1 shows a white surface as white, from a metre away.
           .strength = pi,
           .inner_angle = std::clamp(0.5f * degrees(source->mAngleInnerCone), 0.0f, 90.0f),
-          .outer_angle = std::clamp(0.5f * degrees(source->mAngleOuterCone), 0.0f, 90.0f)};
+          .outer_angle = std::clamp(0.5f * degrees(source->mAngleOuterCone), 0.0f, 90.0f),
+          .size = float2(metres_in_a_unit())};
     }
   }
 

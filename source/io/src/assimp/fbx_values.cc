@@ -1,3 +1,5 @@
+// What Assimp does not pass on from an FBX file, found in its bytes.
+
 #include "base/log.hh"
 
 #include <charconv>
@@ -33,6 +35,26 @@ std::optional<double> common_fbx_value(std::string_view bytes, std::string_view 
 }
 
 } // namespace
+
+bool fbx_has_blend_weights(const Path &file)
+{
+  constexpr std::string_view property = "DeformPercent";
+  const std::string bytes = read_file(file);
+  for (size_t at = bytes.find(property); at != std::string::npos; at = bytes.find(property, at + 1)) {
+    const std::string_view record = std::string_view(bytes).substr(at + property.size(), 32);
+    double weight = 0.0;
+    if (record.starts_with(": ")) {
+      std::from_chars(record.data() + 2, record.data() + record.size(), weight);
+    }
+    else if (record.starts_with('D') && record.size() > sizeof(weight)) {
+      std::memcpy(&weight, &record[1], sizeof(weight));
+    }
+    if (weight != 0.0) {
+      return true;
+    }
+  }
+  return false;
+}
 
 float fbx_lens(const aiCamera &source, float sensor_width, const Path &file)
 {
