@@ -1,4 +1,4 @@
-// The scene's lights and their shadows. SUNS, SHADOWED_SUNS and LAMPS say what there is. The block is laid out
+// The scene's lights and their shadows. Lighting::defines() says what there is. The block is laid out
 // in lights.hh and lighting.cc.
 #include "common.glsl"
 
@@ -13,7 +13,7 @@ struct Sun {
 
 struct Lamp {
   vec4 position_radius;
-  // With the first layer of its shadow maps, or -1.
+  // With the first layer of its shadow maps.
   vec4 intensity_layer;
   vec4 axis_texel;
   // Light falls off as saturate(x * cosine + y) to the power 2 - z.
@@ -26,6 +26,7 @@ layout(std140) uniform Lights
   vec4 sky_harmonics[9];
   // The cosine and sine of its rotation, the strength of its reflections, and their levels.
   vec4 sky;
+  // Of all lamps, and of the first ones, which have shadow maps.
   ivec4 counts;
   mat4 to_lamp_grid;
   Sun suns[4];
@@ -101,23 +102,24 @@ vec3 sun_irradiance(int index, vec3 point, vec3 face)
   return irradiance;
 }
 
-vec3 lamp_irradiance(Lamp lamp, vec3 point, vec3 face, out vec3 towards)
+vec3 lamp_irradiance(Lamp lamp, vec3 point, out vec3 towards)
 {
   vec3 outward = point - lamp.position_radius.xyz;
   float reach = max(length(outward), 1e-9);
   towards = -outward / reach;
   float cone = saturate(lamp.cone.x * dot(-towards, lamp.axis_texel.xyz) + lamp.cone.y);
   cone *= mix(cone, 1.0, lamp.cone.z);
-  vec3 irradiance = lamp.intensity_layer.rgb * cone / (reach * reach + lamp.position_radius.w);
-#ifdef SHADOWED_LAMPS
-  vec3 d = outward + face * (reach * lamp.axis_texel.w);
+  return lamp.intensity_layer.rgb * cone / (reach * reach + lamp.position_radius.w);
+}
+
+float lamp_shadow(Lamp lamp, vec3 point, vec3 face)
+{
+  vec3 outward = point - lamp.position_radius.xyz;
+  vec3 d = outward + face * (length(outward) * lamp.axis_texel.w);
   vec3 size = abs(d);
   float axis = size.x >= max(size.y, size.z) ? 0.0 : size.y >= size.z ? 1.0 : 2.0;
   d = axis == 0.0 ? d.yzx : axis == 1.0 ? d.zxy : d;
   vec3 place = vec3(d.xy, lamp.depth_terms.y) / abs(d.z) + vec3(0.0, 0.0, lamp.depth_terms.x);
   float layer = lamp.intensity_layer.w + 2.0 * axis + float(d.z < 0.0);
-  float lit = lit_share(lamp_maps, min(place * 0.5 + 0.5, 1.0), layer);
-  irradiance *= lamp.intensity_layer.w < 0.0 ? 1.0 : lit;
-#endif
-  return irradiance;
+  return lit_share(lamp_maps, min(place * 0.5 + 0.5, 1.0), layer);
 }

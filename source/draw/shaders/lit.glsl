@@ -96,10 +96,17 @@ vec4 lit_color(vec3 base)
   for (int index = 0; index < SUNS; index++) {
     color += response(shade, suns[index].direction.xyz) * sun_irradiance(index, point, face);
   }
-#ifdef LAMPS
-  for (int index = 0; index < counts.x; index++) {
-    vec3 towards;
-    vec3 irradiance = lamp_irradiance(lamps[index], point, face, towards);
+  // Two loops, since a software renderer takes both sides of a branch.
+  vec3 towards;
+#ifdef SHADOWED_LAMPS
+  for (int index = 0; index < counts.y; index++) {
+    vec3 irradiance = lamp_irradiance(lamps[index], point, towards) * lamp_shadow(lamps[index], point, face);
+    color += response(shade, towards) * irradiance;
+  }
+#endif
+#ifdef PLAIN_LAMPS
+  for (int index = counts.y; index < counts.x; index++) {
+    vec3 irradiance = lamp_irradiance(lamps[index], point, towards);
     color += response(shade, towards) * irradiance;
   }
 #endif

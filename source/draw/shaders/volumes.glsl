@@ -64,6 +64,14 @@ vec3 diffused(Medium medium, vec3 depth)
   return exp(-depth * (1.0 - albedo)) / (1.0 + 0.25 * (1.0 - medium.anisotropy) * depth * albedo);
 }
 
+vec3 scattered_from(Lamp lamp, Medium medium, vec3 point, vec3 direction)
+{
+  vec3 towards;
+  vec3 irradiance = lamp_irradiance(lamp, point, towards);
+  vec3 depth = min(medium.extinction * distance(point, lamp.position_radius.xyz), 2.0 * medium.around);
+  return irradiance * diffused(medium, depth) * phase(medium.anisotropy, dot(towards, direction));
+}
+
 vec3 scattered_light(Medium medium, vec3 point, vec3 direction)
 {
   vec3 light = sky_harmonics[0].rgb * exp(-medium.around * (1.0 - medium.scatter / max(medium.extinction, 1e-12)));
@@ -74,12 +82,14 @@ vec3 scattered_light(Medium medium, vec3 point, vec3 direction)
              (direct * phase(medium.anisotropy, dot(suns[index].direction.xyz, direction)) +
               (diffused(medium, depth) - direct) * (0.5 / pi));
   }
-#ifdef LAMPS
-  for (int index = 0; index < counts.x; index++) {
-    vec3 towards;
-    vec3 irradiance = lamp_irradiance(lamps[index], point, vec3(0.0), towards);
-    vec3 depth = min(medium.extinction * distance(point, lamps[index].position_radius.xyz), 2.0 * medium.around);
-    light += irradiance * diffused(medium, depth) * phase(medium.anisotropy, dot(towards, direction));
+#ifdef SHADOWED_LAMPS
+  for (int index = 0; index < counts.y; index++) {
+    light += scattered_from(lamps[index], medium, point, direction) * lamp_shadow(lamps[index], point, vec3(0.0));
+  }
+#endif
+#ifdef PLAIN_LAMPS
+  for (int index = counts.y; index < counts.x; index++) {
+    light += scattered_from(lamps[index], medium, point, direction);
   }
 #endif
 #ifdef LAMP_GRID

@@ -213,14 +213,16 @@ void Lighting::update(StoredScene &scene, Shaders &shaders, const tracer::Placed
   shadow_texels_drawn_ += sun_maps_.update(scene, shaders, sun_views, changes);
   shadow_texels_drawn_ += lamp_maps_.update(scene, shaders, lamp_views, changes);
 
-  block.counts[0] = int(lamps.size());
+  const auto plain =
+      std::ranges::stable_partition(lamps, [](const Lamp &lamp) { return lamp.intensity_layer.w >= 0.0f; });
+  block.counts = {int(lamps.size()), int(lamps.size() - plain.size())};
   std::ranges::copy(suns, block.suns.begin());
   std::ranges::copy(lamps, block.lamps.begin());
   block_.assign(blocks);
   defines_ = Defines()
                  .number("SUNS", int(suns.size()))
                  .number("SHADOWED_SUNS", int(sun_views.size() / 2))
-                 .flag("LAMPS", !lamps.empty())
+                 .flag("PLAIN_LAMPS", !plain.empty())
                  .flag("LAMP_GRID", bool(lamp_grid_.texture()))
                  .flag("SHADOWED_LAMPS", !lamp_views.empty())
                  .flag("SKY_MAP", world.map != nullptr);

@@ -8,8 +8,9 @@ namespace {
 
 using optics::Eye;
 
-/// In triangles. Below it, a software renderer is quick enough at shading every sample.
+/// In triangles. Below both, a software renderer is quick enough at shading every sample.
 constexpr int64_t heavy_scene = 20'000;
+constexpr size_t many_lights = 8;
 
 /// Of solid shading.
 const float4 studio_background(0.042f, 0.044f, 0.048f, 1.0f);
@@ -113,8 +114,9 @@ void SceneRenderer::render(const SceneView &view, EyePictures &pictures)
 {
   const bool solid = view.settings.shading == dna::Shading::Solid;
   ViewSetup setup = set_up(view, solid ? Style::Studio : Style::Lit);
-  setup.defers_shading =
-      setup.samples == 4 && gpu::is_software() && resources_.scene.triangle_count() > heavy_scene;
+  setup.defers_shading = setup.samples == 4 && gpu::is_software() &&
+                         (resources_.scene.triangle_count() > heavy_scene ||
+                          (!solid && view.scene->lights.size() > many_lights));
   if (solid) {
     setup.background = studio_background;
   }
