@@ -24,11 +24,12 @@ test: configure
 install: all
 	@$(IN_ENVIRONMENT) cmake --install $(BUILD) --prefix "$(PREFIX)"
 
-# With one build folder for every run, ccache knows the files again.
+# Installers keep packages by name, so each commit gets its own.
 package:
 	@mkdir -p build-package
 	@HOROPTER_GIT_URL="$(FROM)" $(IN_ENVIRONMENT) rattler-build build --recipe build_files/conda \
-	  --channel conda-forge --output-dir build-package --no-build-id
+	  --channel conda-forge --output-dir build-package --build-num $$(git rev-list --count HEAD || echo 0)
+	@chmod a+r build-package/*/*.conda
 
 fuzz:
 	@$(IN_ENVIRONMENT) cmake --preset asan --log-level=WARNING

@@ -15,10 +15,10 @@ source:
       path: ../..
 
 build:
+  python:
+    skip_pyc_compilation: ["share/**"]
   script:
     env:
-      CCACHE_DIR: ${{ env.get("CCACHE_DIR", default=env.get("HOME") ~ "/.cache/ccache") }}
-      CCACHE_COMPILERCHECK: content
       CMAKE_BUILD_PARALLEL_LEVEL: ${{ env.get("CMAKE_BUILD_PARALLEL_LEVEL", default="") }}
     content:
       # The project chooses its own instruction set and optimisation, so that the package gives the same pixels.
@@ -34,7 +34,6 @@ requirements:
     - ${{ compiler("c") }}
     - ${{ compiler("cxx") }}
     - ${{ stdlib("c") }}
-    - ccache 4.14.*
     - cmake 4.4.*
     - ninja 1.13.*
     - pkg-config 0.29.*
@@ -74,6 +73,7 @@ requirements:
     - draco 1.5.*
     - ffmpeg * gpl*
     - libblas * *netlib
+    - libglx
     - libopencv * headless*
     - meshoptimizer 1.0.*
     - numpy >=2
