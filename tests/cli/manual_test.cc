@@ -77,7 +77,7 @@ struct Manual : InFolder {
       horopter("save --set scene.frame_end=2 --set render.resolution=64,36 -o", {shot, shot});
     }
     write_file(folder / "scene.glb", glb_of_a_triangle());
-    write_file(folder / "room.glb", glb_of_a_triangle());
+    copy(folder / "scene.glb", {"room.glb", "sets/room.glb"});
     write_file(folder / "actor.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     write_shot("shot.hshot", rolling_ball);
     copy(folder / "shot.hshot", {"room.hshot", "garden.hshot", "hall.hshot", "shots/garden.hshot"});

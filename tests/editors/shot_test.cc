@@ -99,9 +99,9 @@ TEST_F(App, TakesAShotFromOpeningToReopening)
   settle();
   EXPECT_FALSE(window_->windowTitle().startsWith('*'));
   restart({file});
-  EXPECT_FLOAT_EQ(number(interocular), 0.3f);
-  enter("Frame", "10");
   EXPECT_FLOAT_EQ(number(interocular), 0.5f);
+  enter("Frame", "1");
+  EXPECT_FLOAT_EQ(number(interocular), 0.3f);
 }
 
 TEST_F(App, ADragOfAFieldIsOneStepAndEscapeTakesItBack)
