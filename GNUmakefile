@@ -24,9 +24,9 @@ test: configure
 install: all
 	@$(IN_ENVIRONMENT) cmake --install $(BUILD) --prefix "$(PREFIX)"
 
-# Installers keep packages by name, so each commit gets its own.
+# Indexes and installers know a package by its name, so the index starts anew and each commit has its own number.
 package:
-	@mkdir -p build-package
+	@rm -rf build-package && mkdir build-package
 	@HOROPTER_GIT_URL="$(FROM)" $(IN_ENVIRONMENT) rattler-build build --recipe build_files/conda \
 	  --channel conda-forge --output-dir build-package --build-num $$(git rev-list --count HEAD || echo 0)
 	@chmod a+r build-package/*/*.conda
