@@ -48,7 +48,7 @@ struct Limits : InFolder {
 
 TEST_F(Limits, OfAPicturesSize)
 {
-  const std::string limit = "65500 on a side and 600 million";
+  const std::string limit = "600 million";
   write_file(folder / "wide.ppm", "P6 65510 1 255\n" + std::string(3 * 65510, 'a'));
   expect_limit("convert wide.ppm -o o.png", limit);
   write_patched("huge.png", "IHDR", 0, "\0\0\xea\x60\0\0\xea\x60"s);

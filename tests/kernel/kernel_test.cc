@@ -200,6 +200,13 @@ TEST(Snapshot, OnlyWhatMovesGetsPosesAcrossTheShutter)
   EXPECT_EQ(snapshot.camera->poses.back(), world_pose(shot, "Camera", 7));
 }
 
+TEST(Snapshot, GivesNoJobThatIsPastTheLimitOfPixels)
+{
+  dna::Shot shot = crane_shot();
+  run(shot, {"render.resolution=32768,32768"});
+  EXPECT_TRUE(test::fails_with([&] { Evaluator().evaluate(shot, 1).job(); }, {"600 million"}));
+}
+
 TEST(Snapshot, ChildrenInheritVisibilityAndRigs)
 {
   dna::Shot shot = crane_shot();

@@ -1,5 +1,6 @@
 #include "kernel/snapshot.hh"
 
+#include "image/clip.hh"
 #include "image/load.hh"
 #include "kernel/properties.hh"
 #include "tracer/density.hh"
@@ -284,6 +285,10 @@ Snapshot Evaluator::evaluate(const dna::Shot &unanimated, double frame, Shutter 
 tracer::Job Snapshot::job() const
 {
   shot.require_scenes();
+  if (const int2 size = shot.render.raster.size; int64_t(size.x) * size.y > image::most_pixels) {
+    throw Error("a render of {}x{} pixels is more than the limit of {} million", size.x, size.y,
+                image::most_pixels / 1'000'000);
+  }
   if (!camera) {
     throw Error("the shot has no camera");
   }

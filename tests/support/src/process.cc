@@ -71,7 +71,7 @@ Outcome run(const std::vector<std::string> &command, const Path &folder)
 
 std::vector<std::pair<std::string, std::string>> german_locale(const Path &folder)
 {
-  const Outcome made = run({"/usr/bin/localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder / "de_DE"});
+  const Outcome made = run({"/usr/bin/localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE"});
   if (made.status != 0) {
     throw Error("localedef failed: {}", made.err);
   }

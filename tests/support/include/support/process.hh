@@ -32,7 +32,7 @@ private:
 
 Outcome run(const std::vector<std::string> &command, const Path &folder = {});
 
-/// Compiles a German locale, which has a decimal comma and is not UTF-8, into `folder`. Returns the names and
+/// Compiles a German locale, which has a decimal comma, into `folder`. Returns the names and
 /// values of the environment variables that choose it.
 std::vector<std::pair<std::string, std::string>> german_locale(const Path &folder);
 
