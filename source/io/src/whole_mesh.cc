@@ -41,7 +41,7 @@ public:
     }
     uint32_t value = 0;
     if (is_text_) {
-      std::from_chars(rest_.data(), rest_.data() + size, value);
+      std::from_chars(rest_.begin(), rest_.begin() + size, value);
     }
     for (size_t i = 0; !is_text_ && i < size; i++) {
       value = value << 8 | uint8_t(rest_[is_big_endian_ ? i : size - 1 - i]);
