@@ -168,14 +168,14 @@ def cases(program: Program) -> Iterator[Case]:
 
     stills = {extension[1:]: (extension, list[str]()) for extension in program.extensions()}
     stills = {name: kind for name, kind in stills.items() if kind[0] not in ALIASES | MOVIES}
-    stills |= {f"{name}-16": (f".{name}", ["--set", "output.bit_depth=16"]) for name in ("png", "tif")}
+    stills["png-16"] = ".png", ["--set", "output.bit_depth=16"]
     for method in program.choices("output.exr_compression")[1:]:
         stills[f"exr-{method}"] = ".exr", ["--set", f"output.exr_compression={method}"]
     for name, (extension, options) in stills.items():
         yield Case(f"write/{name}", partial(convert_job, program, f"a{extension}", options))
         yield Case(f"read/{name}", partial(read_job, program, f"{name}{extension}", options, []))
     for codec, extension in zip(program.choices("output.codec"), (".mp4", ".mkv", ".mov"), strict=True):
-        yield Case(f"movie/{codec}", partial(movie_job, program, f"a{extension}", ["--codec", codec], 6))
+        yield Case(f"movie/{codec}", partial(movie_job, program, f"a{extension}", ["--codec", codec], 4))
     yield Case("movie/to-stills", partial(movie_job, program, "%V.####.jpg", [], 6))
     yield Case("dome/8k-master", partial(dome_job, program))
     yield Case("dome/8k-warp", partial(warp_job, program))

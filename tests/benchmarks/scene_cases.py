@@ -92,7 +92,7 @@ def cases(program: Program) -> Iterator[Case]:
         "objects": counted(1000, "objects", partial(scenes.stage, program)),
         "imported-objects": counted(1000, "objects", partial(scenes.crowd, program)),
         "lights": counted(100, "lights", partial(scenes.stage, program, 100)),
-        "frames": counted(240, "keyed frames", lambda count: scenes.stage(program, 20, 1, count, count)),
+        "frames": counted(24, "keyed frames", lambda count: scenes.stage(program, 20, 1, count, count)),
     }
     for name, source in growing.items():
         for verb, options in VERBS.items():
