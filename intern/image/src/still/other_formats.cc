@@ -210,13 +210,10 @@ void write_other(const AtomicFile &file, const Samples &samples, const StillTags
         if (!tags.stamp.empty()) {
           spec.attribute("ImageDescription", std::string(stamp_label) + tags.stamp);
         }
-        // Both are lossless. Their default efforts take many times as long, to save a few percent.
+        // The default effort takes five times as long, to save a few percent.
         if (extension == ".webp") {
           spec.attribute("compression", "lossless:10");
           spec.attribute("webp:method", 1);
-        }
-        else if (extension.starts_with(".tif")) {
-          spec.attribute("compression", "zip:1");
         }
         for (const auto &[tag, value] : panorama_tags(tags.eye)) {
           spec.attribute(tag, value);
