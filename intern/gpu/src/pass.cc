@@ -253,7 +253,9 @@ void Pass::draw_triangles(int vertex_count) const
 void Pass::draw(const IndexRuns &runs, int instance_count) const
 {
   const GLenum primitive = program_->tessellates_ ? GL_PATCHES : GL_TRIANGLES;
-  if (instance_count == 1) {
+  // In Mesa's software renderer, a call's time grows as the square of the vertices that tessellation makes.
+  const bool is_cut_up = program_->tessellates_ && is_software();
+  if (instance_count == 1 && !is_cut_up) {
     std::vector<const void *> offsets(runs.offsets_.size());
     std::ranges::transform(runs.offsets_, offsets.begin(), as_pointer);
     glMultiDrawElementsBaseVertex(primitive, runs.counts_.data(), GL_UNSIGNED_INT, offsets.data(),
@@ -261,9 +263,13 @@ void Pass::draw(const IndexRuns &runs, int instance_count) const
     return;
   }
   for (size_t run = 0; run < runs.counts_.size(); run++) {
-    glDrawElementsInstancedBaseVertex(primitive, runs.counts_[run], GL_UNSIGNED_INT,
-                                      as_pointer(runs.offsets_[run]), instance_count,
-                                      runs.base_vertices_[run]);
+    const int count = runs.counts_[run];
+    const int most = is_cut_up ? 3 * 16 : count;
+    for (int first = 0; first < count; first += most) {
+      glDrawElementsInstancedBaseVertex(primitive, std::min(most, count - first), GL_UNSIGNED_INT,
+                                        as_pointer(runs.offsets_[run] + first * sizeof(uint32_t)),
+                                        instance_count, runs.base_vertices_[run]);
+    }
   }
 }
 

@@ -75,6 +75,11 @@ Frustum::Overlap DrawList::overlap(const Bounds &bounds, int rig) const
   return most;
 }
 
+bool DrawList::needs_dividing(float edge, const Bounds &bounds) const
+{
+  return edge * options_.pieces_per_radian > distance_to(bounds, eyes_[0][0].eye);
+}
+
 std::vector<DrawList::Visible> DrawList::cull(const float3 &eye) const
 {
   std::vector<Visible> visible;
@@ -98,12 +103,18 @@ std::vector<DrawList::Visible> DrawList::cull(const float3 &eye) const
       continue;
     }
     const float longest_edge = mesh->longest_edge * largest_scale(tracer::middle(instance.poses));
-    const bool tessellated = longest_edge * options_.pieces_per_radian > distance_to(bounds, eye);
+    const bool tessellated = needs_dividing(longest_edge, bounds);
     visible.push_back(
         {{opacity, instance.material, rig, !instance.mesh->colors.empty(), tessellated},
          int(index),
          length(bounds.center() - eye),
          seen == Frustum::Overlap::Whole || length(bounds.size()) < 0.03f * length(bounds.center() - eye)});
+    // Tessellation costs a software renderer many times as much as a plain triangle, even if it divides
+    // nothing. Small meshes gain more from being drawn together.
+    if (tessellated && mesh->clusters.size() > 1 && mesh->triangle_count() > 256) {
+      visible.back().split = true;
+      visible.emplace_back(visible.back()).key.tessellated = false;
+    }
   }
   return visible;
 }
@@ -116,14 +127,16 @@ void DrawList::add_batch(std::span<const Visible> members, std::vector<Pose> &po
   };
   std::unordered_map<const StoredMesh *, std::vector<const Visible *>> users;
   for (const Visible &member : members) {
-    users[scene_.items()[member.instance].mesh].push_back(&member);
+    if (!member.split) {
+      users[scene_.items()[member.instance].mesh].push_back(&member);
+    }
   }
 
   Batch batch{members[0].key, members[0].distance};
   for (const Visible &member : members) {
     const StoredMesh &mesh = *scene_.items()[member.instance].mesh;
     const std::vector<const Visible *> &copies = users[&mesh];
-    if (copies.size() == 1) {
+    if (member.split || copies.size() == 1) {
       if (batch.calls.empty() || batch.calls.back().pose_count > 1 || poses.back() != pose_of(member)) {
         batch.calls.push_back({int(poses.size()), 1});
         poses.push_back(pose_of(member));
@@ -148,7 +161,13 @@ void DrawList::add_clusters(const Visible &member, gpu::IndexRuns &runs)
 {
   const StoredMesh &mesh = *scene_.items()[member.instance].mesh;
   const float4x4 &pose = tracer::middle(scene_.scene().instances[member.instance].poses);
+  const float scale = largest_scale(pose);
   for (size_t index = 0; index < mesh.clusters.size(); index++) {
+    if (member.split &&
+        needs_dividing(mesh.longest_edges[index] * scale,
+                       Imath::affineTransform(mesh.clusters[index], pose)) != member.key.tessellated) {
+      continue;
+    }
     const size_t number = scene_.items()[member.instance].first_cluster + index;
     clusters_[number] = options_.among != nullptr
                             ? (*options_.among)[number]

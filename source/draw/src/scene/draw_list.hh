@@ -67,6 +67,8 @@ private:
     float distance;
     /// Its clusters need no culling of their own.
     bool whole;
+    /// It is listed twice: for the clusters that are tessellated, and for the rest.
+    bool split = false;
   };
   /// Several meshes in one pose, or one mesh in several.
   struct Call {
@@ -82,6 +84,7 @@ private:
   using Pose = std::array<float3, 4>;
 
   Frustum::Overlap overlap(const Bounds &bounds, int rig) const;
+  bool needs_dividing(float edge, const Bounds &bounds) const;
   std::vector<Visible> cull(const float3 &eye) const;
   void add_batch(std::span<const Visible> members, std::vector<Pose> &poses);
   void add_clusters(const Visible &member, gpu::IndexRuns &runs);

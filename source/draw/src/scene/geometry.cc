@@ -44,17 +44,21 @@ void measure(StoredMesh &stored, bool finely)
   // A mesh of few triangles tends to have large ones, such as walls, which are worth culling apart.
   stored.cluster_size = finely ? std::clamp(stored.triangle_count() / 1024 * 2, 2, 32) : 512;
   stored.clusters.resize((mesh.triangles.size() + stored.cluster_size - 1) / stored.cluster_size);
-  float longest_squared = 0.0f;
+  stored.longest_edges.resize(stored.clusters.size());
   for (size_t index = 0; index < mesh.triangles.size(); index++) {
     const Triangle &triangle = mesh.triangles[index];
     for (int corner = 0; corner < 3; corner++) {
       const float3 &position = mesh.positions[triangle[corner]];
       stored.clusters[index / stored.cluster_size].extendBy(position);
       const float3 edge = position - mesh.positions[triangle[(corner + 1) % 3]];
-      longest_squared = std::max(longest_squared, edge.length2());
+      float &longest = stored.longest_edges[index / stored.cluster_size];
+      longest = std::max(longest, edge.length2());
     }
   }
-  stored.longest_edge = std::sqrt(longest_squared);
+  for (float &longest : stored.longest_edges) {
+    longest = std::sqrt(longest);
+    stored.longest_edge = std::max(stored.longest_edge, longest);
+  }
   for (const Bounds &cluster : stored.clusters) {
     stored.bounds.extendBy(cluster);
   }

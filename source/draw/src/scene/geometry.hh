@@ -16,6 +16,8 @@ struct StoredMesh {
   /// Triangles are culled in runs of this many.
   int cluster_size = 1;
   std::vector<Bounds> clusters;
+  /// Of each cluster.
+  std::vector<float> longest_edges;
   float longest_edge = 0.0f;
 
   int triangle_count() const { return int(source->triangles.size()); }
