@@ -5,8 +5,9 @@ namespace horopter::compositor {
 Spline::Spline(rna::Points points)
 {
   std::stable_sort(points.begin(), points.end(), [](const float2 &a, const float2 &b) { return a.x < b.x; });
-  points.erase(std::unique(points.begin(), points.end(), [](const float2 &a, const float2 &b) { return a.x == b.x; }),
-               points.end());
+  points.erase(
+      std::unique(points.begin(), points.end(), [](const float2 &a, const float2 &b) { return a.x == b.x; }),
+      points.end());
   if (points.size() < 2) {
     const float2 first = points.empty() ? float2(0.0f) : points[0];
     points = {first, first + float2(1.0f)};

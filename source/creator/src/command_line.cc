@@ -71,7 +71,8 @@ std::optional<Command> parse_command_line(int count, char **words)
   program.require_subcommand(0, 1);
   Command command;
   std::vector<std::string> inputs;
-  program.add_option("files", inputs, "A shot, an edit, scenes or a stereo picture to open in the app")->type_name("");
+  program.add_option("files", inputs, "A shot, an edit, scenes or a stereo picture to open in the app")
+      ->type_name("");
   std::ranges::sort(verbs(), {}, &Verb::name);
   for (const Verb &verb : verbs()) {
     add_verb(program, verb, inputs, command);

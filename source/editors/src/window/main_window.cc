@@ -312,7 +312,9 @@ void MainWindow::start(const std::vector<Path> &files)
   if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
     resize(QSize(1600, 950).boundedTo(screen()->availableSize()));
   }
-  const auto has_own_editor = [](const Path &file) { return image::is_picture(file) || operators::is_edit_input(file); };
+  const auto has_own_editor = [](const Path &file) {
+    return image::is_picture(file) || operators::is_edit_input(file);
+  };
   context_.replace(std::ranges::all_of(files, has_own_editor) ? starting_shot() : dna::Shot(), {});
   // Shots and scenes are read while the window comes up. The rest need its workspaces first.
   const bool waits = std::ranges::any_of(files, has_own_editor);
