@@ -222,9 +222,10 @@ TEST_F(Stereography, SwappedEyesShowEvenWhereStepsInDepthAreSmall)
 {
   SKIP_WITHOUT_SHARED_FILES();
   const std::string inside =
-      "--set camera.location=5.5,0.35,2.95 --set camera.rotation=93,0,90 --set camera.lens=20";
+      " --set camera.location=5.5,0.35,2.95 --set camera.rotation=93,0,90 --set camera.lens=20"
+      " --set world.color=1";
   for (const auto &[scene, view] : {std::pair("sponza/sponza.gltf", inside), {"gltf/chess-board.glb", ""}}) {
-    horopter("preview --size 960x540 -o %V.png " + view, {shared_file("data/scenes") / scene});
+    horopter("preview --size 960x540 -o %V.png" + view, {shared_file("data/scenes") / scene});
     EXPECT_FALSE(kinds("left.png right.png").contains("swapped")) << scene;
     EXPECT_TRUE(kinds("right.png left.png").contains("swapped")) << scene;
   }
