@@ -76,7 +76,7 @@ private:
     const bool usable = sums.back() > 1e-30f && sums.back() < infinity;
     for (int i = 0; i < Side; i++) {
       const float share = usable ? sums[i] / sums.back() : float(i + 1) / Side;
-      row[i] = int16_t(int(share * (whole - Side) + 0.5f) + i + 1);
+      row[i] = int16_t(int(std::rint(share * (whole - Side))) + i + 1);
     }
     return usable ? sums.back() : 0.0f;
   }
