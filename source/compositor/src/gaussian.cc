@@ -118,7 +118,7 @@ template<typename Pixel>
                                                   const std::array<const float *, 4> &rows,
                                                   const Stage &stage)
 {
-  constexpr int channels = sizeof(Pixel) / sizeof(float);
+  constexpr int channels = std::is_same_v<Pixel, Quad> ? 4 : 1;
   for (size_t x = 0; x < stage.runs.size(); x++) {
     std::array<Pixel, 4> sums{};
     size_t at = size_t(stage.runs[x].first) * channels;

@@ -14,6 +14,7 @@ namespace {
 /// A message may quote a file whose name or text is not UTF-8.
 nb::str lenient_text(std::string_view text)
 {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the length goes with it.
   return nb::steal<nb::str>(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
 }
 

@@ -28,9 +28,9 @@ int3 corner_counts(const float3 &size, size_t lamp_count)
 {
   const float affordable = std::clamp(3e7f / float(lamp_count), 512.0f, 65536.0f);
   int3 counts(2);
-  for (float cells = 128.0f; cells >= 1.0f; cells *= 0.95f) {
+  for (int cells = 128; cells >= 1; cells--) {
     for (int axis = 0; axis < 3; axis++) {
-      counts[axis] = 1 + std::max(int(std::ceil(cells * size[axis] / max_component(size))), 1);
+      counts[axis] = 1 + std::max(int(std::ceil(float(cells) * size[axis] / max_component(size))), 1);
     }
     if (float(counts.x * counts.y * counts.z) <= affordable) {
       break;
