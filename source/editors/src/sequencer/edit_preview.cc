@@ -130,11 +130,11 @@ DrawCall EditPreview::draw_call(Surface &surface)
   const std::string state =
       fmt::format("{} {} {} {}", context_.sequence.loads(), context_.sequence.revision(),
                   context_.media()->generation(), edit.render.resolution.x);
-  return [this, edit, screen, state, reel = reel_, media = context_.media(),
+  return [self = QPointer(this), edit, screen, state, reel = reel_, media = context_.media(),
           frame = context_.frame()](Easel &easel, draw::Canvases &canvases) -> Worker::Finish {
     const Reel::Entry entry = reel->frame(easel.edit_player(media), edit, state, frame);
     easel.image_drawer().draw(entry.picture, {}, screen, canvases);
-    return [self = QPointer(this), entry] {
+    return [self, entry] {
       if (self) {
         self->picture_ = entry.picture;
         self->is_from_render_ = entry.is_from_render;
