@@ -10,11 +10,12 @@ shot = json.loads(sys.argv[-1])
 bpy.ops.wm.read_factory_settings(use_empty=True)
 scene = bpy.context.scene
 
-bpy.ops.object.volume_import(filepath=shot["volume"], location=(0, 0, 0), rotation=(math.pi / 2, 0, 0))
+bpy.ops.object.volume_import(filepath=shot["volume"])
+bpy.context.object.rotation_euler = (math.pi / 2, 0, 0)
 material = bpy.data.materials.new("Cloud")
 material.use_nodes = True
 tree = material.node_tree
-tree.nodes.remove(tree.nodes["Principled BSDF"])
+tree.nodes.clear()
 density, scaled, scatter = (tree.nodes.new(f"ShaderNode{kind}") for kind in ("Attribute", "Math", "VolumeScatter"))
 density.attribute_name = "density"
 scaled.operation = "MULTIPLY"
@@ -23,7 +24,7 @@ scatter.inputs["Color"].default_value = (1, 1, 1, 1)
 scatter.inputs["Anisotropy"].default_value = shot["anisotropy"]
 tree.links.new(density.outputs["Fac"], scaled.inputs[0])
 tree.links.new(scaled.outputs[0], scatter.inputs["Density"])
-tree.links.new(scatter.outputs[0], tree.nodes["Material Output"].inputs["Volume"])
+tree.links.new(scatter.outputs[0], tree.nodes.new("ShaderNodeOutputMaterial").inputs["Volume"])
 bpy.context.object.data.materials.append(material)
 
 scene.world = bpy.data.worlds.new("Sky")
