@@ -41,7 +41,6 @@ void EyeRays::look(const Bvh &bvh, std::span<Sight> sights) const
         // Between its steps a turning pose shrinks a little.
         ray->direction = normalize(ray->direction);
       }
-      ray->end = std::min(ray->end, sight.limit);
       probes[count] = {*ray, sight.time, sight.u_opacity, {}};
       askers[count++] = &sight;
     }

@@ -11,8 +11,6 @@ struct Sight {
   float2 lens{0.0f};
   float time = 0.5f;
   float u_opacity = 0.5f;
-  /// Nothing beyond this is looked for.
-  float limit = infinity;
 
   /// Nothing outside the picture of a fisheye or cube map.
   std::optional<Ray> ray;
