@@ -52,6 +52,11 @@ bool rows_are_apart(const optics::DepthReport &depth, int height)
   return depth.vertical > std::max(vertical_limit * height, 0.75f);
 }
 
+std::string_view roundness_remark(float roundness)
+{
+  return roundness < 0.3f ? "cardboard" : roundness > 3.0f ? "stretched" : "";
+}
+
 Verdict missing(int frame, const std::string &cause)
 {
   Verdict verdict{{.frame = frame, .note = "an eye is missing"}};

@@ -51,12 +51,18 @@ std::vector<int> parse_frames(std::string_view text)
   return {frames.begin(), frames.end()};
 }
 
+Path output_of(const Request &request, const Path &own)
+{
+  if (request.output.empty() && own.empty()) {
+    throw UsageError(
+        "there is no output: give -o, as in -o film.mp4 or -o out/%V/shot.####.exr, or set render.output");
+  }
+  return request.output.empty() ? own : request.output;
+}
+
 image::Destination destination_of(const dna::Shot &shot, const Request &request)
 {
-  image::Destination destination{request.output.empty() ? shot.render.output : request.output};
-  if (destination.output.empty()) {
-    throw UsageError("there is no output: give -o, as in -o out/%V/shot.####.exr, or set render.output");
-  }
+  image::Destination destination{output_of(request, shot.render.output)};
   if (request.output.empty() || request.keeps_output_right) {
     destination.output_right = shot.render.output_right;
   }
@@ -64,6 +70,12 @@ image::Destination destination_of(const dna::Shot &shot, const Request &request)
     destination.warp_mesh = shot.camera()->camera.warp_mesh;
   }
   return destination;
+}
+
+std::vector<int> frames_of(const dna::Scene &scene)
+{
+  return {std::from_range,
+          std::views::iota(scene.frame_start, std::max(scene.frame_start, scene.frame_end) + 1)};
 }
 
 std::vector<int> frames_for(const Path &output, int first, int last)

@@ -61,6 +61,9 @@ Check check_picture(const image::Image &picture, int frame, const optics::Screen
 /// Whether the eyes' rows are far enough apart to be a fault, in a picture of this height.
 bool rows_are_apart(const optics::DepthReport &depth, int height);
 
+/// "cardboard" or "stretched" for a roundness that an audience would notice, and otherwise empty.
+std::string_view roundness_remark(float roundness);
+
 /// For people. Runs of frames with the same kind of fault make one entry.
 std::string check_summary(const Check &check);
 rna::Json check_json(const Check &check);

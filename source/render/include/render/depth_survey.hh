@@ -15,6 +15,9 @@ inline constexpr int survey_side = 480;
 /// The same view with no side longer than `longest_side`.
 optics::Raster survey_raster(optics::Raster raster, int longest_side = survey_side);
 
+/// Whether a survey of one serves for the other.
+bool look_alike(const kernel::Snapshot &a, const kernel::Snapshot &b);
+
 /// What a camera object sees, or one of its eyes, of the objects that use its own rig. A sky counts if it is
 /// a picture, since a plain one shows no parallax. A mirror or glass may show anything, so it counts as
 /// infinitely far too. Nothing if the view is empty.

@@ -20,8 +20,14 @@ struct Request {
   bool keeps_output_right = false;
 };
 
-/// The request's output or the shot's, and the camera's warp mesh. Throws a UsageError if there is no output.
+/// The request's output, or else the document's own. Throws a UsageError if there is neither.
+Path output_of(const Request &request, const Path &own);
+
+/// That output, the right eye's own, and the camera's warp mesh.
 image::Destination destination_of(const dna::Shot &shot, const Request &request);
+
+/// The scene's range, or its start if that is empty.
+std::vector<int> frames_of(const dna::Scene &scene);
 
 /// From `first` to `last`, or only the first if the output has room for no more.
 std::vector<int> frames_for(const Path &output, int first, int last);

@@ -14,7 +14,7 @@ std::string files_signature(const std::vector<Path> &files);
 std::string stamp_of(std::string settings, const rna::Animation &animation, const std::vector<Path> &inputs,
                      const Target &target);
 
-/// Takes out the frames that all targets have with their stamp.
+/// Takes out each frame that is finished in all the targets that hold it, going by their stamps.
 void skip_finished(std::vector<Target> &targets);
 
 /// Gives each clip its stamp. If the request resumes, takes out the frames that all targets have.
