@@ -150,6 +150,45 @@ TEST(Collection, AnEditLeavesCopiesAloneAndSharesTheRest)
   EXPECT_EQ(&room.walls.at("wall.001"), &copy.walls.at("wall.001"));
 }
 
+RC_GTEST_PROP(Collection, FollowsAPlainListThroughAnyEditsAndSoDoEarlierCopies, ())
+{
+  using List = std::vector<std::pair<std::string, float>>;
+  Collection<Paint> walls;
+  List list;
+  const auto add = [&] { list.emplace_back(walls.add("wall", {}), 0.0f); };
+  for (int count = *rc::gen::element(1, 127, 128, 129, 256, 300); count > 0; count--) {
+    add();
+  }
+  std::vector<std::pair<Collection<Paint>, List>> versions;
+  for (int step = 1; step <= 12 && !list.empty(); step++) {
+    const auto chosen = list.begin() + *rc::gen::resize(100, rc::gen::inRange(0, walls.size()));
+    const int action = *rc::gen::element(0, 1, 2, 3);
+    if (action == 0) {
+      add();
+    }
+    else if (action == 1) {
+      walls.remove(chosen->first);
+      list.erase(chosen);
+    }
+    else if (action == 2) {
+      walls.rename(chosen->first, chosen->first + "x");
+      chosen->first += "x";
+    }
+    else {
+      walls.edit(chosen->first).shine = chosen->second = float(step);
+    }
+    versions.emplace_back(walls, list);
+  }
+  for (const auto &[kept, expected] : versions) {
+    List found;
+    for (const auto &[name, wall] : kept) {
+      RC_ASSERT(kept.index_of(name) == int(found.size()));
+      found.emplace_back(name, wall.shine);
+    }
+    RC_ASSERT(found == expected);
+  }
+}
+
 TEST(Hash, ChangesWithAllButCosmeticProperties)
 {
   Room room = read(R"({"layers": {"a": {"type": "paint"}}})");

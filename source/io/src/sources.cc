@@ -49,8 +49,8 @@ std::string renamed_path(const std::string &path, const SceneFile &file, const r
 void put_imported_first(rna::Items &items, const rna::Items &imported)
 {
   rna::Items ordered;
-  for (const std::vector<std::string> *names : {&imported.names(), &items.names()}) {
-    for (const std::string &name : *names) {
+  for (const rna::Items *part : {&imported, &std::as_const(items)}) {
+    for (const std::string &name : part->names()) {
       if (const std::optional<int> index = items.index_of(name)) {
         ordered.put_box(name, items.box(*index));
       }

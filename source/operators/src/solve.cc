@@ -168,7 +168,7 @@ private:
       }
     };
     each_frame("Measuring", progress, look, [](size_t) {});
-    for (auto [name, scale] : std::views::zip(std::vector(shot_.rigs.names()), rig_scales_)) {
+    for (auto [name, scale] : std::views::zip(shot_.rigs.names(), rig_scales_)) {
       const std::string path = fmt::format("rigs.{}.interocular_distance", name);
       const float own = std::get<float>(kernel::get(shot_, path, frames_.front()));
       scale = kernel::rescale(shot_, path, own, own * scale) ? scale : 1.0f;

@@ -12,7 +12,7 @@ from ._values import Settings
 
 State = TypeVar("State", _native.Shot, _native.Edit)
 
-# A script may make millions of changes, and each step keeps a list of all objects.
+# A script may make millions of changes, and each step keeps what it replaced.
 UNDO_STEPS = 256
 
 

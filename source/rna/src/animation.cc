@@ -2,6 +2,8 @@
 
 #include "rna/access.hh"
 
+#include "sharing.hh"
+
 namespace horopter::rna {
 
 namespace {
@@ -53,16 +55,22 @@ Value value_at(const Curve &curve, double frame)
   return with_numbers(from.value, mixed);
 }
 
+const Animation::Curves &Animation::curves() const
+{
+  static const Curves none;
+  return curves_ ? *curves_ : none;
+}
+
 const Curve *Animation::find(std::string_view path) const
 {
-  const auto found = curves_.find(path);
-  return found == curves_.end() ? nullptr : found->second.get();
+  const auto found = curves().find(path);
+  return found == curves().end() ? nullptr : found->second.get();
 }
 
 void Animation::set_curve(std::string_view path, Curve keys)
 {
   if (keys.empty()) {
-    curves_.erase(std::string(path));
+    own(curves_).erase(std::string(path));
     return;
   }
   std::map<float, Key> by_frame;
@@ -74,7 +82,7 @@ void Animation::set_curve(std::string_view path, Curve keys)
   for (auto &[frame, key] : by_frame) {
     keys.push_back(std::move(key));
   }
-  curves_[std::string(path)] = std::make_shared<const Curve>(std::move(keys));
+  own(curves_)[std::string(path)] = std::make_shared<const Curve>(std::move(keys));
 }
 
 void Animation::set_key(std::string_view path, Key key)
@@ -93,7 +101,7 @@ void Animation::remove_key(std::string_view path, float frame)
 
 void Animation::apply(Ref root, double frame) const
 {
-  for (const auto &[path, curve] : curves_) {
+  for (const auto &[path, curve] : curves()) {
     if (has_path(root, path)) {
       set(root, path, property(root, path).clamped(value_at(*curve, frame)));
     }
@@ -102,9 +110,10 @@ void Animation::apply(Ref root, double frame) const
 
 bool Animation::operator==(const Animation &other) const
 {
-  return std::ranges::equal(curves_, other.curves_, [](const auto &a, const auto &b) {
-    return a.first == b.first && *a.second == *b.second;
-  });
+  return curves_ == other.curves_ ||
+         std::ranges::equal(curves(), other.curves(), [](const auto &a, const auto &b) {
+           return a.first == b.first && *a.second == *b.second;
+         });
 }
 
 } // namespace horopter::rna

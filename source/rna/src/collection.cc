@@ -2,28 +2,46 @@
 
 #include "base/text.hh"
 
+#include "sharing.hh"
+
 namespace horopter::rna {
 
 namespace {
 
-/// Whether nothing else, on any thread, can still read what it points to.
-template<typename T> bool is_sole_owner(const std::shared_ptr<T> &pointer)
-{
-  if (pointer.use_count() != 1) {
-    return false;
-  }
-  // Dropping a copy synchronises with the threads that dropped theirs.
-  std::shared_ptr<T>(pointer).reset();
-  return true;
-}
+/// A list in runs of equal length, each of which is shared between copies until it is edited.
+template<typename T> class Runs {
+public:
+  const T &operator[](int index) const { return (*runs_[index / length])[index % length]; }
+  T &edit(int index) { return own(runs_[index / length])[index % length]; }
 
-template<typename T> T &own(std::shared_ptr<T> &pointer)
-{
-  if (!is_sole_owner(pointer)) {
-    pointer = pointer ? std::make_shared<T>(*pointer) : std::make_shared<T>();
+  void push_back(T value)
+  {
+    if (runs_.empty() || runs_.back()->size() == length) {
+      runs_.emplace_back();
+    }
+    own(runs_.back()).push_back(std::move(value));
   }
-  return *pointer;
-}
+
+  void erase(int index)
+  {
+    auto run = runs_.begin() + index / length;
+    std::vector<T> *shortened = &own(*run);
+    shortened->erase(shortened->begin() + index % length);
+    while (++run != runs_.end()) {
+      std::vector<T> &next = own(*run);
+      shortened->push_back(std::move(next.front()));
+      next.erase(next.begin());
+      shortened = &next;
+    }
+    if (shortened->empty()) {
+      runs_.pop_back();
+    }
+  }
+
+private:
+  static constexpr int length = 128;
+  std::vector<std::shared_ptr<std::vector<T>>> runs_;
+};
 
 } // namespace
 
@@ -35,24 +53,39 @@ Ref Box::edit()
   return {type_, data_.get()};
 }
 
+struct Items::Boxes : Runs<Box> {};
+
 struct Items::Names {
-  std::vector<std::string> list;
-  std::map<std::string, int, std::less<>> index;
+  using Index = std::map<std::string, int, std::less<>>;
+
+  static size_t shelf_of(std::string_view name) { return std::hash<std::string_view>()(name) % shelf_count; }
+  Index &edit_index(std::string_view name) { return own(shelves[shelf_of(name)]); }
+
+  static constexpr size_t shelf_count = 256;
+  Runs<std::string> list;
+  /// The index is split by hash, so that a new name copies only a part of it.
+  std::array<std::shared_ptr<Index>, shelf_count> shelves;
 };
 
-const std::vector<std::string> &Items::names() const
+std::vector<std::string> Items::names() const
 {
-  static const std::vector<std::string> none;
-  return names_ ? names_->list : none;
+  return {std::from_range,
+          std::views::iota(0, size_) | std::views::transform([&](int index) { return name(index); })};
+}
+
+const std::string &Items::name(int index) const
+{
+  return names_->list[index];
 }
 
 std::optional<int> Items::index_of(std::string_view name) const
 {
-  if (!names_) {
+  const Names::Index *index = names_ ? names_->shelves[Names::shelf_of(name)].get() : nullptr;
+  if (index == nullptr) {
     return std::nullopt;
   }
-  const auto found = names_->index.find(name);
-  return found == names_->index.end() ? std::nullopt : std::optional(found->second);
+  const auto found = index->find(name);
+  return found == index->end() ? std::nullopt : std::optional(found->second);
 }
 
 int Items::require(std::string_view name) const
@@ -87,9 +120,14 @@ std::string Items::free_name(std::string_view wanted) const
   return numbered(free);
 }
 
+const Box &Items::box(int index) const
+{
+  return (*boxes_)[index];
+}
+
 Box &Items::edit_box(int index)
 {
-  return own(boxes_)[index];
+  return own(boxes_).edit(index);
 }
 
 void Items::put_box(std::string_view name, Box box)
@@ -100,7 +138,7 @@ void Items::put_box(std::string_view name, Box box)
   }
   std::string key(name);
   Names &all = own(names_);
-  all.index.emplace(key, size());
+  all.edit_index(key).emplace(key, size_++);
   all.list.push_back(std::move(key));
   own(boxes_).push_back(std::move(box));
 }
@@ -109,22 +147,26 @@ void Items::remove(std::string_view name)
 {
   const int removed = require(name);
   Names &all = own(names_);
-  all.index.erase(all.list[removed]);
-  all.list.erase(all.list.begin() + removed);
-  for (auto &[key, index] : all.index) {
-    index -= index > removed ? 1 : 0;
+  all.edit_index(name).erase(all.list[removed]);
+  all.list.erase(removed);
+  own(boxes_).erase(removed);
+  size_--;
+  for (std::shared_ptr<Names::Index> &shelf : all.shelves) {
+    if (shelf && removed < size_) {
+      for (int &index : std::views::values(own(shelf))) {
+        index -= index > removed ? 1 : 0;
+      }
+    }
   }
-  std::vector<Box> &boxes = own(boxes_);
-  boxes.erase(boxes.begin() + removed);
 }
 
 void Items::rename(std::string_view from, std::string_view to)
 {
   const int index = require(from);
   Names &all = own(names_);
-  all.index.erase(all.list[index]);
-  all.list[index] = to;
-  all.index.emplace(to, index);
+  all.edit_index(from).erase(all.list[index]);
+  all.edit_index(to).emplace(to, index);
+  all.list.edit(index) = to;
 }
 
 } // namespace horopter::rna

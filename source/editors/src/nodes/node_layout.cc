@@ -242,7 +242,7 @@ void arrange(dna::NodeTree &tree)
     return entry->second;
   };
   std::map<int, double> heights;
-  for (const std::string &name : std::vector(tree.nodes.names())) {
+  for (const std::string &name : tree.nodes.names()) {
     const int column = column_of(name);
     tree.nodes.edit(name).position = {float(column * (node_width + 50.0)), float(heights[column])};
     heights[column] += box_of(name, tree.nodes.at(name)).rect.height() + 40.0;

@@ -25,7 +25,7 @@ class Animation {
 public:
   using Curves = std::map<std::string, std::shared_ptr<const Curve>, std::less<>>;
 
-  const Curves &curves() const { return curves_; }
+  const Curves &curves() const;
   const Curve *find(std::string_view path) const;
 
   /// The keys may come in any order; of two on one frame the later stays. With none, the curve goes.
@@ -39,7 +39,7 @@ public:
   bool operator==(const Animation &other) const;
 
 private:
-  Curves curves_;
+  std::shared_ptr<Curves> curves_;
 };
 
 } // namespace horopter::rna

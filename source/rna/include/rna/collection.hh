@@ -30,13 +30,14 @@ private:
   std::shared_ptr<void> data_;
 };
 
-/// Structs with unique names, in the order of their adding.
+/// Structs with unique names, in the order of their adding. Changing or adding one leaves nearly all memory
+/// shared with the copies.
 class Items {
 public:
-  int size() const { return boxes_ ? int(boxes_->size()) : 0; }
+  int size() const { return size_; }
   bool empty() const { return size() == 0; }
-  const std::vector<std::string> &names() const;
-  const std::string &name(int index) const { return names()[index]; }
+  std::vector<std::string> names() const;
+  const std::string &name(int index) const;
   std::optional<int> index_of(std::string_view name) const;
   bool contains(std::string_view name) const { return index_of(name).has_value(); }
   /// Throws a UsageError with the nearest name.
@@ -44,7 +45,7 @@ public:
   /// `wanted`, or that with a free ending such as .001.
   std::string free_name(std::string_view wanted) const;
 
-  const Box &box(int index) const { return (*boxes_)[index]; }
+  const Box &box(int index) const;
   Box &edit_box(int index);
   /// Replaces an item of that name, or adds one.
   void put_box(std::string_view name, Box box);
@@ -57,8 +58,10 @@ public:
 
 private:
   struct Names;
+  struct Boxes;
   std::shared_ptr<Names> names_;
-  std::shared_ptr<std::vector<Box>> boxes_;
+  std::shared_ptr<Boxes> boxes_;
+  int size_ = 0;
 };
 
 template<typename T> class Collection : public Items {
