@@ -171,8 +171,8 @@ RC_GTEST_PROP(Collection, FollowsAPlainListThroughAnyEditsAndSoDoEarlierCopies, 
       list.erase(chosen);
     }
     else if (action == 2) {
-      walls.rename(chosen->first, chosen->first + "x");
-      chosen->first += "x";
+      const std::string name = fmt::format("door {}", step);
+      walls.rename(std::exchange(chosen->first, name), name);
     }
     else {
       walls.edit(chosen->first).shine = chosen->second = float(step);
