@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <sys/stat.h>
+#include <thread>
 
 namespace horopter {
 namespace {
@@ -71,6 +72,29 @@ TEST(Parallel, VisitsEveryIndexOnceAndRethrows)
   parallel_for(1000, [&](int index) { sum += index; });
   EXPECT_EQ(sum, 499500);
   EXPECT_THROW(parallel_for(1000, [](int) { throw Cancelled(); }), Cancelled);
+}
+
+TEST(Parallel, AThreadWithNothingLeftHelpsWithAnInnerLoop)
+{
+  if (thread_count() < 2) {
+    GTEST_SKIP() << "there is only one core";
+  }
+  set_thread_count(2);
+  const auto meet = [](std::atomic<int> &arrived) {
+    arrived++;
+    for (int tries = 0; arrived < 2 && tries < 5000; tries++) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    EXPECT_EQ(arrived, 2);
+  };
+  std::atomic<int> outer = 0, inner = 0;
+  parallel_for(2, [&, caller = std::this_thread::get_id()](int) {
+    meet(outer);
+    if (std::this_thread::get_id() != caller) {
+      parallel_for(2, [&](int) { meet(inner); });
+    }
+  });
+  set_thread_count(0);
 }
 
 #if __has_feature(thread_sanitizer)

@@ -5,6 +5,7 @@
 #include <tbb/task_arena.h>
 
 #include <optional>
+#include <utility>
 
 #ifdef HOROPTER_TSAN
 #include <sanitizer/tsan_interface.h>
@@ -32,23 +33,33 @@ struct Ordered {
 #endif
 };
 
+thread_local bool is_in_piece = false;
+
+struct InPiece {
+  bool before = std::exchange(is_in_piece, true);
+  ~InPiece() { is_in_piece = before; }
+};
+
 } // namespace
 
 void parallel_ranges(int64_t count, int64_t grain, const std::function<void(int64_t, int64_t)> &body)
 {
   char start = 0, end = 0;
   const Ordered loop(start, end, false);
-  // Isolation keeps a waiting thread from taking up unrelated work that wants a lock which it holds.
-  tbb::this_task_arena::isolate([&] {
+  const auto run = [&] {
     tbb::task_group_context context(tbb::task_group_context::isolated);
     tbb::parallel_for(
         tbb::blocked_range<int64_t>(0, count, std::max<int64_t>(grain, 1)),
         [&](const tbb::blocked_range<int64_t> &range) {
           const Ordered piece(start, end, true);
+          const InPiece mark;
           body(range.begin(), range.end());
         },
         context);
-  });
+  };
+  // Isolation keeps a waiting thread from taking up unrelated work that wants a lock which it holds. An
+  // outermost loop has an arena to itself, so its thread can only take up inner loops of its own, and should.
+  is_in_piece ? tbb::this_task_arena::isolate(run) : run();
 }
 
 void parallel_for(int count, const std::function<void(int)> &body)
