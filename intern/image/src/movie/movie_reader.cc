@@ -135,7 +135,8 @@ public:
       check_reading(av_opt_set(coder_.get(), "view_ids", "-1", AV_OPT_SEARCH_CHILDREN), path);
     }
     check_reading(avcodec_open2(coder_.get(), nullptr, nullptr), path);
-    restart();
+    discard_other_streams();
+    next_ = int(timeline.frames.size());
     read_header(*find(0).front());
   }
 
@@ -151,7 +152,7 @@ public:
     // A seek may land late. Then the keyframe before is tried, and last the start of the file.
     for (int attempt = 0;; attempt++, must_seek = true) {
       const bool from_start =
-          must_seek && (!timeline.has_times || attempt >= 3 || key - timeline.keyframes.begin() <= 1);
+          must_seek && (!timeline.has_times || attempt >= 3 || key == timeline.keyframes.begin());
       if (from_start) {
         restart();
       }
@@ -201,11 +202,21 @@ private:
 
   void seek(int64_t time)
   {
-    check_reading(av_seek_frame(file_.get(), stream_->index, time, AVSEEK_FLAG_BACKWARD), path);
+    if (av_seek_frame(file_.get(), stream_->index, time, AVSEEK_FLAG_BACKWARD) < 0) {
+      restart();
+    }
     avcodec_flush_buffers(coder_.get());
     next_ = 0;
   }
 
+  void discard_other_streams()
+  {
+    for (AVStream *stream : std::span(file_->streams, file_->nb_streams)) {
+      stream->discard = stream == stream_ ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
+    }
+  }
+
+  /// Surer than a seek, but opening a file decodes its first frames.
   void restart()
   {
     const int index = stream_->index;
@@ -213,10 +224,8 @@ private:
     if (index >= int(file_->nb_streams)) {
       fail_as_damaged(path, "it changed while it was being read");
     }
-    for (AVStream *stream : std::span(file_->streams, file_->nb_streams)) {
-      stream->discard = stream->index == index ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
-    }
     stream_ = file_->streams[index];
+    discard_other_streams();
     avcodec_flush_buffers(coder_.get());
     next_ = 0;
   }
