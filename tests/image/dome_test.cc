@@ -161,6 +161,17 @@ TEST(WarpMesh, IdentityChangesNothing)
       0);
 }
 
+TEST(WarpMesh, AScrambledOneIsRefused)
+{
+  WarpMesh mesh{.counts = int2(17), .name = "m.data"};
+  for (int y = 0; y < 17; y++) {
+    for (int x = 0; x < 17; x++) {
+      mesh.nodes.push_back({float2(x - 8, y - 8) / 8.0f, float2(x % 2, y % 2)});
+    }
+  }
+  EXPECT_TRUE(fails_with([&] { Remap({.size = int2(128)}, mesh, int2(128)); }, {"m.data", "16 times over"}));
+}
+
 TEST(WarpMesh, InterpolatesAndDropsCells)
 {
   const WarpMesh mesh =

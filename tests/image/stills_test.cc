@@ -96,6 +96,29 @@ TEST(Stills, LosslessTypesKeepEveryByte)
   EXPECT_EQ(largest_difference(bytes_of(load(folder / "a.tif")), see_through), 0);
 }
 
+TEST(Tiff, EveryDepthIsReadByOthers)
+{
+  const TemporaryFolder folder;
+  const int2 size(301, 299); // Several strips, the last of them short.
+  for (const int channels : {3, 4}) {
+    const Bytes original = noise(size, channels, 5);
+    DisplayImage picture = mono(original);
+    picture.format.pixel_aspect = 2.0f;
+    save(folder / "a.tif", picture);
+    EXPECT_EQ(largest_difference(read_by_ffmpeg(folder, "a.tif", size, channels), original), 0);
+    for (const int bits : {16, 32}) {
+      save(folder / "a.tif", picture, {.bit_depth = bits});
+      const Source source({folder / "a.tif"});
+      EXPECT_EQ(source.clip().bit_depth, bits);
+      EXPECT_EQ(source.clip().format.pixel_aspect, 2.0f);
+      const auto is_near = [&](float a, float b) { return std::abs(a - b) <= (bits == 32 ? 0.0f : 1e-4f); };
+      EXPECT_TRUE(std::ranges::equal(source.image(1).views()[0].color.samples(),
+                                     to_pixels(original).samples(), is_near))
+          << bits << " bits, " << channels << " channels";
+    }
+  }
+}
+
 TEST(Stills, SixteenBitsStaySixteenBits)
 {
   const TemporaryFolder folder;

@@ -1,6 +1,7 @@
 #include "image/color.hh"
 
 #include "base/parallel.hh"
+#include "base/srgb.hh"
 #include "base/text.hh"
 #include "rows.hh"
 
@@ -73,29 +74,23 @@ std::shared_ptr<const ViewTable> bake(const std::string &view)
 
 using Lanes [[gnu::vector_size(16)]] = int32_t;
 
-Rgba clip(Rgba value, float most)
-{
-  value = value > 0.0f ? value : 0.0f;
-  return value < most ? value : most;
-}
-
 /// Of values from 1 up, to within 0.0002.
-Rgba fast_log2(Rgba value)
+Quad fast_log2(Quad value)
 {
   const auto bits = std::bit_cast<Lanes>(value);
-  const Rgba t = std::bit_cast<Rgba>((bits & 0x007fffff) | 0x3f800000) - 1.0f;
-  const Rgba fraction = t * (1.4380676f + t * (-0.6746666f + t * (0.3169100f - t * 0.0803110f)));
-  return __builtin_convertvector((bits >> 23) - 127, Rgba) + fraction;
+  const Quad t = std::bit_cast<Quad>((bits & 0x007fffff) | 0x3f800000) - 1.0f;
+  const Quad fraction = t * (1.4380676f + t * (-0.6746666f + t * (0.3169100f - t * 0.0803110f)));
+  return __builtin_convertvector((bits >> 23) - 127, Quad) + fraction;
 }
 
 /// Tetrahedral interpolation, which keeps greys grey.
-Rgba look_up(const ViewTable &table, Rgba color)
+Quad look_up(const ViewTable &table, Quad color)
 {
   constexpr int size = ViewTable::size;
-  const Rgba shaped = fast_log2(clip(color, 1e6f) * ViewTable::gain + 1.0f) * ((size - 1) / ViewTable::stops);
-  const Rgba position = clip(shaped, size - 1.001f);
+  const Quad shaped = fast_log2(clip(color, 1e6f) * ViewTable::gain + 1.0f) * ((size - 1) / ViewTable::stops);
+  const Quad position = clip(shaped, size - 1.001f);
   const auto cell = __builtin_convertvector(position, Lanes);
-  const Rgba part = position - __builtin_convertvector(cell, Rgba);
+  const Quad part = position - __builtin_convertvector(cell, Quad);
 
   const float most = std::max({part[0], part[1], part[2]});
   const float least = std::min({part[0], part[1], part[2]});
@@ -105,9 +100,9 @@ Rgba look_up(const ViewTable &table, Rgba color)
   };
   constexpr int diagonal = 1 + size + size * size;
   const float4 *corner = &table.colors[cell[0] + size * (cell[1] + size * cell[2])];
-  return load_rgba(&corner->x) * (1.0f - most) + load_rgba(&corner[stride_of(most)].x) * (most - middle) +
-         load_rgba(&corner[diagonal - stride_of(least)].x) * (middle - least) +
-         load_rgba(&corner[diagonal].x) * least;
+  return load_quad(&corner->x) * (1.0f - most) + load_quad(&corner[stride_of(most)].x) * (most - middle) +
+         load_quad(&corner[diagonal - stride_of(least)].x) * (middle - least) +
+         load_quad(&corner[diagonal].x) * least;
 }
 
 /// The sRGB curve from 0 to 1, as straight pieces.
@@ -120,13 +115,13 @@ public:
     }
   }
 
-  Rgba operator()(Rgba encoded) const
+  Quad operator()(Quad encoded) const
   {
-    const Rgba position = clip(encoded, 1.0f) * float(pieces);
+    const Quad position = clip(encoded, 1.0f) * float(pieces);
     const auto piece = __builtin_convertvector(position, Lanes);
-    const Rgba low{light_[piece[0]], light_[piece[1]], light_[piece[2]], 0.0f};
-    const Rgba high{light_[piece[0] + 1], light_[piece[1] + 1], light_[piece[2] + 1], 0.0f};
-    return low + (high - low) * (position - __builtin_convertvector(piece, Rgba));
+    const Quad low{light_[piece[0]], light_[piece[1]], light_[piece[2]], 0.0f};
+    const Quad high{light_[piece[0] + 1], light_[piece[1] + 1], light_[piece[2] + 1], 0.0f};
+    return low + (high - low) * (position - __builtin_convertvector(piece, Quad));
   }
 
 private:
@@ -134,18 +129,22 @@ private:
   std::array<float, pieces + 2> light_;
 };
 
-/// Colour with no alpha to divide by is light that only adds, and is taken as it stands.
-float coverage(const float *pixel)
-{
-  return pixel[3] > 0.0f && pixel[3] < 1.0f ? pixel[3] : 1.0f;
-}
-
 void scale_color(float *pixel, float factor)
 {
-  store_rgba(pixel, load_rgba(pixel) * Rgba{factor, factor, factor, 1.0f});
+  store_quad(pixel, load_quad(pixel) * Quad{factor, factor, factor, 1.0f});
 }
 
 } // namespace
+
+float srgb_to_linear(float encoded)
+{
+  return srgb::decode(encoded);
+}
+
+float linear_to_srgb(float linear)
+{
+  return srgb::encode(linear);
+}
 
 std::vector<std::string> view_names()
 {
@@ -198,10 +197,10 @@ Pixels apply_view(const Pixels &color, const ColorSettings &settings)
     float *out = shown.row(begin);
     for (int left = color.size().x * (end - begin); left > 0; left--, in += 4, out += 4) {
       const float alpha = coverage(in);
-      const Rgba straight = load_rgba(in) * (gain / alpha);
-      Rgba light = (table ? display_light(look_up(*table, straight)) : clip(straight, 1.0f)) * alpha;
+      const Quad straight = load_quad(in) * (gain / alpha);
+      Quad light = (table ? display_light(look_up(*table, straight)) : clip(straight, 1.0f)) * alpha;
       light[3] = in[3];
-      store_rgba(out, light);
+      store_quad(out, light);
     }
   });
   return shown;

@@ -36,8 +36,7 @@ Samples to_samples(const Bytes &bytes, int2 size, const OutputPlan &plan)
   if (plan.bit_depth != 8 || (!plan.type->has_alpha && !is_opaque(bytes))) {
     return to_samples(View{to_pixels(bytes)}, size, plan);
   }
-  const bool ignores_alpha = plan.is_movie() || plan.type->kind == FileType::Kind::Jpeg;
-  return plan.type->has_alpha || ignores_alpha ? bytes : with_channels(bytes, 3);
+  return plan.type->has_alpha || plan.type->kind == FileType::Kind::Jpeg ? bytes : with_channels(bytes, 3);
 }
 
 std::vector<Samples> to_samples(const Frame &frame, const OutputPlan &plan)
@@ -197,6 +196,9 @@ struct Delivery::State {
         break;
       case FileType::Kind::Jpeg:
         write_jpeg(file, to_samples(frame, plan), tags);
+        break;
+      case FileType::Kind::Tiff:
+        write_tiff(file, to_samples(frame, plan).front(), tags);
         break;
       default:
         write_other(file, to_samples(frame, plan).front(), tags);

@@ -7,7 +7,7 @@
 namespace horopter::image {
 
 struct FileType {
-  enum class Kind { Exr, Png, Jpeg, Other, Movie, StillInput, MovieInput };
+  enum class Kind { Exr, Png, Jpeg, Tiff, Other, Movie, StillInput, MovieInput };
   /// What the extension promises about the eyes.
   enum class Holds { Anything, TwoViews, Packed };
 

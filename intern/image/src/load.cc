@@ -4,6 +4,7 @@
 #include "still/still.hh"
 
 #include <bit>
+#include <fstream>
 
 namespace horopter::image {
 namespace {
@@ -36,17 +37,6 @@ Bytes narrowed(const Samples &samples)
   return pixels ? to_bytes(*pixels, pixels->size()) : std::get<Bytes>(samples);
 }
 
-/// The first view's display window.
-Pixels load_color(const Path &path)
-{
-  const Image image =
-      is_exr(path) ? read_exr(path, false)
-                   : to_image(to_frame(decode_still(read_file(path), path, Reading::Pixels), "", path));
-  return image.views().front().color.over(image.format.window());
-}
-
-} // namespace
-
 Stored decode_still(std::string_view bytes, const std::string &name, Reading reading)
 {
   if (bytes.empty()) {
@@ -62,9 +52,32 @@ Stored decode_still(std::string_view bytes, const std::string &name, Reading rea
   return decode_other(bytes, is_webp ? ".webp" : lowercase_extension(name), name, reading);
 }
 
+/// The first view's display window.
+Pixels load_color(const Path &path)
+{
+  const Image image =
+      is_exr(path) ? read_exr(path, false) : to_image(to_frame(read_still(path, Reading::Pixels), "", path));
+  return image.views().front().color.over(image.format.window());
+}
+
+} // namespace
+
+Stored read_still(const Path &path, Reading reading)
+{
+  require_readable(path);
+  std::ifstream file(path, std::ios::binary | std::ios::ate);
+  const auto size = size_t(std::max<std::streamoff>(file.tellg(), 0));
+  // Recycled memory: a string's fresh pages would cost more than decoding an uncompressed picture.
+  const auto bytes = std::static_pointer_cast<char>(allocate(size));
+  if (!file.seekg(0).read(bytes.get(), std::streamsize(size))) {
+    throw Error("{}: cannot read it to its end", path);
+  }
+  return decode_still({bytes.get(), size}, path, reading);
+}
+
 Header read_still_header(const Path &path)
 {
-  return is_exr(path) ? read_exr_header(path) : decode_still(read_file(path), path, Reading::Header).header;
+  return is_exr(path) ? read_exr_header(path) : read_still(path, Reading::Header).header;
 }
 
 std::string read_stamp(const Path &path)
@@ -79,7 +92,8 @@ std::string read_stamp(const Path &path)
 
 TexturePicture load_texture(const Path &path)
 {
-  return is_exr(path) ? to_texture(narrowed(load_color(path))) : decode_texture(read_file(path), path);
+  return to_texture(
+      narrowed(is_exr(path) ? Samples(load_color(path)) : read_still(path, Reading::Pixels).views.front()));
 }
 
 TexturePicture decode_texture(std::string_view bytes, const std::string &name)

@@ -7,26 +7,26 @@ namespace {
 
 template<typename T> void mix_eyes(const PerEye<Buffer<T>> &eyes, const DisplayRecipe &recipe, Buffer<T> &out)
 {
-  PerEye<std::array<Rgba, 3>> columns;
+  PerEye<std::array<Quad, 3>> columns;
   for (const Eye eye : both_eyes) {
     const float3x3 &m = recipe.parts[eye].matrix;
     for (int in = 0; in < 3; in++) {
-      columns[eye][in] = Rgba{m[in][0], m[in][1], m[in][2], 0.0f};
+      columns[eye][in] = Quad{m[in][0], m[in][1], m[in][2], 0.0f};
     }
   }
-  const auto term = [&](Eye eye, Rgba color) {
+  const auto term = [&](Eye eye, Quad color) {
     return columns[eye][0] * color[0] + columns[eye][1] * color[1] + columns[eye][2] * color[2];
   };
   const Values values = recipe.linear_light ? Values::Linear : Values::Encoded;
   const float sign_below_zero = recipe.absolute ? -1.0f : 0.0f;
-  const auto clipped = [sign_below_zero](Rgba sum) {
+  const auto clipped = [sign_below_zero](Quad sum) {
     return sum < 0.0f ? sum * sign_below_zero + 0.0f : sum;
   };
   const int width = recipe.size.x;
   if constexpr (std::is_same_v<T, uint8_t>) {
     if (out.channels() == 3) {
       // What each code of each channel of each eye adds to a pixel.
-      std::array<std::array<Rgba, 256>, 6> shares;
+      std::array<std::array<Quad, 256>, 6> shares;
       for (int index = 0; index < 6 * 256; index++) {
         const int code = index % 256;
         const int channel = index / 256;
@@ -34,11 +34,11 @@ template<typename T> void mix_eyes(const PerEye<Buffer<T>> &eyes, const DisplayR
                                 (recipe.linear_light ? light_of_bytes()[code] : code / 255.0f);
       }
       for_bands(out.window(), [&](int begin, int end) {
-        std::vector<Rgba> sums(width);
+        std::vector<Quad> sums(width);
         for (int y = begin; y < end; y++) {
           const uint8_t *l = eyes.left.row(y);
           const uint8_t *r = eyes.right.row(y);
-          for (Rgba &sum : sums) {
+          for (Quad &sum : sums) {
             sum = clipped((shares[0][l[0]] + shares[1][l[1]] + shares[2][l[2]]) +
                           (shares[3][r[0]] + shares[4][r[1]] + shares[5][r[2]]));
             l += 3;
@@ -59,10 +59,10 @@ template<typename T> void mix_eyes(const PerEye<Buffer<T>> &eyes, const DisplayR
         decode_row(eyes[eye].row(y), eyes[eye].channels(), width, values, rows[eye].row(0));
       }
       for (int x = 0; x < 4 * width; x += 4) {
-        const Rgba l = load_rgba(left + x);
-        const Rgba r = load_rgba(right + x);
-        const Rgba sum = term(Eye::Left, l) + term(Eye::Right, r);
-        store_rgba(left + x, __builtin_shufflevector(clipped(sum), l > r ? l : r, 0, 1, 2, 7));
+        const Quad l = load_quad(left + x);
+        const Quad r = load_quad(right + x);
+        const Quad sum = term(Eye::Left, l) + term(Eye::Right, r);
+        store_quad(left + x, __builtin_shufflevector(clipped(sum), l > r ? l : r, 0, 1, 2, 7));
       }
       encode_row(left, width, values, out.channels(), out.row(y));
     }
@@ -284,54 +284,6 @@ std::pair<Views<V>, Format> split(const Views<V> &packed, const DisplaySettings 
 }
 
 } // namespace
-
-float squeeze_of(DisplayMode mode)
-{
-  return mode == DisplayMode::FramePacking ? 1.0f : display_recipe({mode}, int2(2)).pixel_aspect;
-}
-
-bool interleaves(DisplayMode mode)
-{
-  return display_recipe({mode}, int2(2)).pattern != int2(0);
-}
-
-Frame swap_eyes(Frame frame)
-{
-  std::visit([](auto &pair) { std::swap(pair.views().front(), pair.views().back()); }, frame);
-  if (auto *image = std::get_if<Image>(&frame)) {
-    for (View &view : image->views()) {
-      if (const Pixels *disparity = view.find(pass::disparity)) {
-        Pixels negated(disparity->window(), disparity->channels());
-        std::ranges::transform(disparity->samples(), negated.samples().begin(), std::negate());
-        view.passes[pass::disparity].pixels = negated;
-      }
-    }
-  }
-  return frame;
-}
-
-Format unpacked_format(const Format &packed, DisplayMode mode, const std::string &source)
-{
-  if (!keeps_both_eyes(mode)) {
-    throw UsageError("{}: the layout '{}' does not keep both eyes, so they cannot be read back", source,
-                     name(mode));
-  }
-  const int2 size = packed.size;
-  const DisplayRecipe unit = display_recipe({mode}, int2(2));
-  Format format = packed;
-  format.pixel_aspect /= squeeze_of(mode);
-  format.size = size * 2 / unit.size;
-  if (mode == DisplayMode::FramePacking) {
-    format.size = size.x == 1280 ? int2(1280, 720) : int2(1920, 1080);
-  }
-  const bool has_both = size.x > unit.pattern.x && size.y > unit.pattern.y;
-  if (!has_both || display_recipe({mode}, format.size).size != size) {
-    throw Error("{}: {}x{} pixels cannot be {}: {}", source, size.x, size.y, name(mode),
-                mode == DisplayMode::FramePacking ? "that is 1280x1470 or 1920x2205"
-                                                  : "the eyes would differ in size");
-  }
-  return format;
-}
 
 Image pack(const Image &image, const DisplaySettings &settings)
 {

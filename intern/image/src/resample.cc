@@ -38,60 +38,76 @@ std::vector<Taps> filter_taps(int from, int to)
   return all;
 }
 
-/// Filters the samples that lie `stride` floats apart. The result stays within their range, so that
-/// highlights get no dark rings and alpha stays at 1.
-template<typename Vector, size_t Count = std::dynamic_extent>
-[[gnu::always_inline]] inline void filter(const float *samples, size_t stride, const Taps &taps, float *out)
+/// Filters what load(tap, value) gives. The result stays within its range, so that highlights get no dark
+/// rings and alpha stays at 1.
+template<size_t Count = std::dynamic_extent, typename Vector>
+[[gnu::always_inline]] inline void filter(const Taps &taps, const auto &load, Vector &result)
 {
+  const std::span<const float, Count> weights(taps.weights);
   Vector value;
-  std::memcpy(&value, samples, sizeof(value));
+  load(0, value);
   Vector least = value;
   Vector most = value;
-  Vector sum{};
-  for (const float weight : std::span<const float, Count>(taps.weights)) {
-    std::memcpy(&value, samples, sizeof(value));
-    samples += stride;
-    sum += value * weight;
+  Vector sum = value * weights[0];
+#pragma GCC unroll 8
+  for (size_t tap = 1; tap < weights.size(); tap++) {
+    load(tap, value);
+    sum += value * weights[tap];
     least = least < value ? least : value;
     most = most > value ? most : value;
   }
   sum = sum > least ? sum : least;
-  sum = sum < most ? sum : most;
-  std::memcpy(out, &sum, sizeof(sum));
+  result = sum < most ? sum : most;
 }
 
-HOROPTER_WIDE_VECTORS void filter_across(const float *row, int channels, std::span<const Taps> across,
-                                         float *out)
+/// For samples that lie `stride` floats apart.
+template<typename Vector>
+[[gnu::always_inline]] inline void filter_strided(const float *samples, size_t stride, const Taps &taps,
+                                                  float *out)
 {
-  for (const Taps &taps : across) {
-    // Halving and enlarging are the usual cases, and gain from a known count.
-    if (channels == 4 && taps.weights.size() == 8) {
-      filter<Rgba, 8>(row + 4 * taps.first, 4, taps, out);
-    }
-    else if (channels == 4 && taps.weights.size() == 4) {
-      filter<Rgba, 4>(row + 4 * taps.first, 4, taps, out);
-    }
-    else if (channels == 4) {
-      filter<Rgba>(row + 4 * taps.first, 4, taps, out);
-    }
-    else {
-      for (int channel = 0; channel < channels; channel++) {
-        filter<float>(row + channels * taps.first + channel, channels, taps, out + channel);
+  Vector result;
+  filter(
+      taps, [=](size_t tap, Vector &value) { std::memcpy(&value, samples + tap * stride, sizeof(value)); },
+      result);
+  std::memcpy(out, &result, sizeof(result));
+}
+
+/// Two rows at once, which share the weights and fill a wide vector.
+HOROPTER_WIDE_VECTORS void filter_across(std::array<const float *, 2> rows, int channels,
+                                         std::span<const Taps> across, std::array<float *, 2> out)
+{
+  for (size_t x = 0; x < across.size(); x++) {
+    const Taps &taps = across[x];
+    if (channels != 4) {
+      for (int index = 0; index < 2 * channels; index++) {
+        filter_strided<float>(rows[index % 2] + channels * taps.first + index / 2, channels, taps,
+                              out[index % 2] + channels * x + index / 2);
       }
+      continue;
     }
-    out += channels;
+    const auto load = [upper = rows[0] + 4 * taps.first, lower = rows[1] + 4 * taps.first](size_t tap,
+                                                                                           Eight &value) {
+      value = __builtin_shufflevector(load_quad(upper + 4 * tap), load_quad(lower + 4 * tap), 0, 1, 2, 3, 4,
+                                      5, 6, 7);
+    };
+    Eight both;
+    // Halving and enlarging are the usual cases, and gain from a known count.
+    taps.weights.size() == 8   ? filter<8>(taps, load, both)
+    : taps.weights.size() == 4 ? filter<4>(taps, load, both)
+                               : filter(taps, load, both);
+    store_quad(out[0] + 4 * x, __builtin_shufflevector(both, both, 0, 1, 2, 3));
+    store_quad(out[1] + 4 * x, __builtin_shufflevector(both, both, 4, 5, 6, 7));
   }
 }
 
 HOROPTER_WIDE_VECTORS void filter_down(const float *rows, int length, const Taps &taps, float *out)
 {
-  using Eight [[gnu::vector_size(32)]] = float;
   int index = 0;
   for (; index + 8 <= length; index += 8) {
-    filter<Eight>(rows + index, length, taps, out + index);
+    filter_strided<Eight>(rows + index, length, taps, out + index);
   }
   for (; index < length; index++) {
-    filter<float>(rows + index, length, taps, out + index);
+    filter_strided<float>(rows + index, length, taps, out + index);
   }
 }
 
@@ -115,17 +131,21 @@ template<typename T> Buffer<T> resize_buffer(const Buffer<T> &source, int2 size)
     const int end = std::min(begin + band, size.y);
     Pixels narrowed(Rect{{0, down[begin].first}, {size.x, down[end - 1].end() - down[begin].first}},
                     channels);
-    std::vector<float> line(is_float ? 0 : 4 * std::max(size.x, in.size().x));
-    for (int y = narrowed.window().origin.y; y < narrowed.window().end().y; y++) {
+    Pixels lines({is_float ? 0 : std::max(size.x, in.size().x), 2}, 4);
+    for (int y = narrowed.window().origin.y; y < narrowed.window().end().y; y += 2) {
+      const int next = std::min(y + 1, narrowed.window().end().y - 1);
+      const std::array targets{narrowed.row(y), narrowed.row(next)};
       if constexpr (is_float) {
-        filter_across(in.row(y), channels, across, narrowed.row(y));
-      }
-      else if (in.size().x == size.x) {
-        decode_row(in.row(y), in.channels(), size.x, Values::Linear, narrowed.row(y));
+        filter_across({in.row(y), in.row(next)}, channels, across, targets);
       }
       else {
-        decode_row(in.row(y), in.channels(), in.size().x, Values::Linear, line.data());
-        filter_across(line.data(), channels, across, narrowed.row(y));
+        const bool keeps_width = in.size().x == size.x;
+        const std::array light = keeps_width ? targets : std::array{lines.row(0), lines.row(1)};
+        decode_row(in.row(y), in.channels(), in.size().x, Values::Linear, light[0]);
+        decode_row(in.row(next), in.channels(), in.size().x, Values::Linear, light[1]);
+        if (!keeps_width) {
+          filter_across({light[0], light[1]}, channels, across, targets);
+        }
       }
     }
     for (int y = begin; y < end; y++) {
@@ -136,8 +156,8 @@ template<typename T> Buffer<T> resize_buffer(const Buffer<T> &source, int2 size)
         encode_row(narrowed.row(y), size.x, Values::Linear, out.channels(), out.row(y));
       }
       else {
-        filter_down(narrowed.row(down[y].first), length, down[y], line.data());
-        encode_row(line.data(), size.x, Values::Linear, out.channels(), out.row(y));
+        filter_down(narrowed.row(down[y].first), length, down[y], lines.row(0));
+        encode_row(lines.row(0), size.x, Values::Linear, out.channels(), out.row(y));
       }
     }
   });
@@ -173,7 +193,7 @@ template<typename T> Buffer<T> masked(const Buffer<T> &color, const optics::Wind
         std::array<float, 4> pixel;
         decode_row(result.at(x, y), result.channels(), 1, Values::Linear, pixel.data());
         const float shown = mask.visibility({x, y}, size);
-        store_rgba(pixel.data(), load_rgba(pixel.data()) * shown + Rgba{0.0f, 0.0f, 0.0f, 1.0f - shown});
+        store_quad(pixel.data(), load_quad(pixel.data()) * shown + Quad{0.0f, 0.0f, 0.0f, 1.0f - shown});
         encode_row(pixel.data(), 1, Values::Linear, result.channels(), result.at(x, y));
       }
     }

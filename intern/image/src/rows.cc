@@ -1,15 +1,13 @@
 #include "rows.hh"
 
 #include "base/parallel.hh"
-#include "image/color.hh"
+#include "base/srgb.hh"
 
 #include <bit>
 
 namespace horopter::image {
 namespace {
 
-constexpr float toe_end = 0.0031308f;
-constexpr float toe_slope = 12.92f;
 /// Pixels that are encoded together.
 constexpr int run = 256;
 
@@ -19,7 +17,7 @@ template<typename T> const float *decoding_table(Values values)
     std::vector<float> table(size_t(full_scale<T>) + 1);
     for (size_t code = 0; code < table.size(); code++) {
       const float encoded = float(code) / full_scale<T>;
-      table[code] = meaning == Values::Linear ? srgb_to_linear(encoded) : encoded;
+      table[code] = meaning == Values::Linear ? srgb::decode(encoded) : encoded;
     }
     return table;
   };
@@ -32,8 +30,8 @@ template<typename T> void decode_codes(const T *in, int channels, int count, Val
   const float *table = decoding_table<T>(values);
   const float *share = decoding_table<T>(Values::Encoded);
   for (int x = 0; x < count; x++, in += channels, rgba += 4) {
-    const Rgba color{table[in[0]], table[in[1]], table[in[2]], 1.0f};
-    store_rgba(rgba, channels == 4 ? color * share[in[3]] : color);
+    const Quad color{table[in[0]], table[in[1]], table[in[2]], 1.0f};
+    store_quad(rgba, channels == 4 ? color * share[in[3]] : color);
   }
 }
 
@@ -47,7 +45,7 @@ HOROPTER_WIDE_VECTORS void quantize(const float *rgba, int count, bool curve, fl
     const float t = std::sqrt(std::sqrt(value));
     const float high = ((0.0617343075f * t - 0.294247637f) * t + 0.621002284f) * t - 0.825280017f;
     const float power = ((high * t + 1.35457265f) * t + 0.141958263f) * t - 0.0597390114f;
-    const float encoded = value <= toe_end ? value * toe_slope : power;
+    const float encoded = value <= srgb::toe_end ? value * srgb::toe_slope : power;
     const float raised = (curve & ((index & 3) != 3) ? encoded : value) * scale + 0.5f;
     codes[index] = int32_t(raised);
   }
@@ -61,7 +59,7 @@ public:
   {
     for (int index = 0; index < int(codes_.size()); index++) {
       const auto middle = std::bit_cast<float>(least + (index << dropped) + (1 << (dropped - 1)));
-      codes_[index] = uint8_t(std::lround(255.0f * linear_to_srgb(std::min(middle, 1.0f))));
+      codes_[index] = uint8_t(std::lround(255.0f * srgb::encode(std::min(middle, 1.0f))));
     }
   }
 
@@ -71,6 +69,7 @@ public:
     std::array<uint16_t, 4 * run> places;
     find_places(rgba, 4 * count, places.data());
     for (int x = 0; x < count; x++) {
+#pragma GCC unroll 3
       for (int channel = 0; channel < 3; channel++) {
         out[3 * x + channel] = codes_[places[4 * x + channel]];
       }
@@ -102,9 +101,9 @@ template<typename T> void encode_codes(const float *rgba, int count, Values valu
     const int length = std::min(count, run);
     if (channels == 4) {
       for (int x = 0; x < length; x++) {
-        const Rgba color = load_rgba(rgba + 4 * x);
-        const float divisor = color[3] > 0.0f && color[3] < 1.0f ? color[3] : 1.0f;
-        store_rgba(&straight[4 * x], color / Rgba{divisor, divisor, divisor, 1.0f});
+        const Quad color = load_quad(rgba + 4 * x);
+        const float divisor = coverage(rgba + 4 * x);
+        store_quad(&straight[4 * x], color / Quad{divisor, divisor, divisor, 1.0f});
       }
     }
     quantize(channels == 4 ? straight.data() : rgba, length, values == Values::Linear, full_scale<T>,
@@ -124,23 +123,12 @@ void apply_curve(const float *in, int count, float (*curve)(float), float *out)
 {
   for (int x = 0; x < count; x++, in += 4, out += 4) {
     const float alpha = in[3] > 0.0f ? in[3] : 1.0f;
-    store_rgba(out, Rgba{curve(in[0] / alpha) * alpha, curve(in[1] / alpha) * alpha,
+    store_quad(out, Quad{curve(in[0] / alpha) * alpha, curve(in[1] / alpha) * alpha,
                          curve(in[2] / alpha) * alpha, in[3]});
   }
 }
 
 } // namespace
-
-float srgb_to_linear(float encoded)
-{
-  return encoded <= toe_end * toe_slope ? encoded / toe_slope
-                                        : float(std::pow((encoded + 0.055) / 1.055, 2.4));
-}
-
-float linear_to_srgb(float linear)
-{
-  return linear <= toe_end ? linear * toe_slope : 1.055f * std::pow(linear, 1.0f / 2.4f) - 0.055f;
-}
 
 void decode_row(const uint8_t *in, int channels, int count, Values values, float *rgba)
 {
@@ -158,7 +146,7 @@ void decode_row(const float *in, int /*channels*/, int count, Values values, flo
     std::copy_n(in, 4 * count, rgba);
     return;
   }
-  apply_curve(in, count, linear_to_srgb, rgba);
+  apply_curve(in, count, srgb::encode, rgba);
 }
 
 void encode_row(const float *rgba, int count, Values values, int channels, uint8_t *out)
@@ -184,7 +172,7 @@ void encode_row(const float *rgba, int count, Values values, int /*channels*/, f
     std::copy_n(rgba, 4 * count, out);
     return;
   }
-  apply_curve(rgba, count, srgb_to_linear, out);
+  apply_curve(rgba, count, srgb::decode, out);
 }
 
 const float *light_of_bytes()

@@ -1,17 +1,11 @@
 #pragma once
 
 #include "image/buffer.hh"
+#include "image/vectors.hh"
 
-#include <cstring>
 #include <functional>
 
 // Rows of pixels between the forms that files hold and premultiplied RGBA floats.
-
-#ifdef __x86_64__
-#define HOROPTER_WIDE_VECTORS [[gnu::target_clones("arch=x86-64-v3", "default")]]
-#else
-#define HOROPTER_WIDE_VECTORS
-#endif
 
 namespace horopter::image {
 
@@ -19,19 +13,10 @@ namespace horopter::image {
 using Words = Buffer<uint16_t>;
 extern template class Buffer<uint16_t>;
 
-/// One RGBA pixel in a vector register.
-using Rgba [[gnu::vector_size(16)]] = float;
-
-inline Rgba load_rgba(const float *pixel)
+/// Colour with no alpha to divide by is light that only adds, and is taken as it stands.
+inline float coverage(const float *pixel)
 {
-  Rgba value;
-  std::memcpy(&value, pixel, sizeof(value));
-  return value;
-}
-
-inline void store_rgba(float *pixel, Rgba value)
-{
-  std::memcpy(pixel, &value, sizeof(value));
+  return pixel[3] > 0.0f && pixel[3] < 1.0f ? pixel[3] : 1.0f;
 }
 
 /// What the floats on the RGBA side mean.

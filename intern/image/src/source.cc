@@ -1,14 +1,12 @@
 #include "image/source.hh"
 
-#include "base/log.hh"
 #include "base/parallel.hh"
 #include "file_type.hh"
 #include "image/color.hh"
-#include "image/pattern.hh"
 #include "layout.hh"
 #include "movie/movie.hh"
-#include "pair_names.hh"
 #include "still/still.hh"
+#include "tracks.hh"
 
 #include <numeric>
 
@@ -17,123 +15,6 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr int most_frames = 10'000'000;
-
-/// The files of one input: a still, a sequence or a movie.
-struct Track {
-  Pattern pattern;
-  /// What %V stands for.
-  std::optional<Eye> eye;
-  /// For messages.
-  std::string name;
-  std::vector<int> frames;
-  std::unique_ptr<MovieReader> movie;
-
-  explicit Track(const Path &input, std::optional<Eye> view = std::nullopt)
-      : pattern(input, Pattern::Use::Input),
-        eye(view),
-        name(pattern.has_frame()
-                 ? fmt::format("{}{}", input, view ? fmt::format(" ({})", optics::name(*view)) : "")
-                 : path(1).string()),
-        frames(pattern.existing_frames(view))
-  {
-  }
-
-  Path path(int frame) const { return pattern.path(frame, eye); }
-  bool is_still() const { return !movie && !pattern.has_frame(); }
-  bool exists() const
-  {
-    std::error_code ignored;
-    return !frames.empty() || fs::exists(path(1), ignored);
-  }
-};
-
-std::vector<Track> make_tracks(Track first, std::optional<Track> second = std::nullopt)
-{
-  std::vector<Track> tracks;
-  tracks.push_back(std::move(first));
-  if (second) {
-    tracks.push_back(std::move(*second));
-  }
-  return tracks;
-}
-
-/// A pattern's %v also finds `_L` and `_R`, and its %V `Left` and `Right`.
-Track track_of_eye(const Path &input, Eye eye, bool capitals)
-{
-  if (!capitals) {
-    return Track(input, eye);
-  }
-  const std::string word = eye == Eye::Left ? "Left" : "Right";
-  std::string text = input;
-  for (size_t at = 0; (at = std::min(text.find("%V"), text.find("%v"))) != std::string::npos;) {
-    text.replace(at, 2, text[at + 1] == 'V' ? word : word.substr(0, 1));
-  }
-  return Track(text);
-}
-
-/// One that holds whatever there is, or the left and the right.
-std::vector<Track> find_tracks(const std::vector<Path> &inputs, bool find_partner)
-{
-  if (inputs.size() == 2) {
-    auto tracks = make_tracks(Track(inputs[0]), Track(inputs[1]));
-    if (tracks[0].pattern.has_eye() || tracks[1].pattern.has_eye()) {
-      throw UsageError("{}, {}: a pattern with %V names both eyes, so it must be the only input", inputs[0],
-                       inputs[1]);
-    }
-    if (const auto named = eye_in_name(inputs[0]);
-        named && named->eye == Eye::Right && named->partner == inputs[1]) {
-      warn("{}: is given first, so it is taken for the left eye in spite of its name", inputs[0]);
-    }
-    return tracks;
-  }
-  if (inputs.size() != 1) {
-    throw UsageError(
-        "{} pictures are given; give one, or a left and a right, or a pattern such as name.####.png",
-        inputs.size());
-  }
-  const Path &input = inputs.front();
-  Track whole(input);
-  if (whole.pattern.has_eye()) {
-    const auto any_exists = [&](bool capitals) {
-      return std::ranges::any_of(both_eyes,
-                                 [&](Eye eye) { return track_of_eye(input, eye, capitals).exists(); });
-    };
-    const bool capitals = !any_exists(false) && any_exists(true);
-    return make_tracks(track_of_eye(input, Eye::Left, capitals), track_of_eye(input, Eye::Right, capitals));
-  }
-  if (!whole.exists()) {
-    // The name that a pair was written under reads it back.
-    auto pair =
-        make_tracks(Track(with_eye_suffix(input, Eye::Left)), Track(with_eye_suffix(input, Eye::Right)));
-    if (std::ranges::any_of(pair, &Track::exists)) {
-      return pair;
-    }
-  }
-  if (const auto named = eye_in_name(input); find_partner && named && Track(named->partner).exists()) {
-    const bool is_left = named->eye == Eye::Left;
-    return make_tracks(Track(is_left ? input : named->partner), Track(is_left ? named->partner : input));
-  }
-  return make_tracks(std::move(whole));
-}
-
-Header open_track(Track &track)
-{
-  if (track.pattern.has_frame() && track.frames.empty()) {
-    throw Error("{}: no file matches, such as {}", track.name, track.path(1));
-  }
-  const Path path = track.path(track.frames.empty() ? 1 : track.frames.front());
-  require_readable(path);
-  if (!is_movie(path)) {
-    return read_still_header(path);
-  }
-  if (track.pattern.has_frame()) {
-    throw UsageError("{}: movies cannot be the frames of a sequence", track.name);
-  }
-  track.movie = std::make_unique<MovieReader>(path);
-  track.frames.resize(track.movie->frame_count());
-  std::ranges::iota(track.frames, 1);
-  return track.movie->header();
-}
 
 /// How to get the eyes out of an upright file, and the true aspect of its pixels. Auto leaves it as it is.
 struct Unpacking {
@@ -188,8 +69,8 @@ struct Source::State {
   /// Returns the size of an eye.
   int2 describe(Track &track, size_t index)
   {
-    const Header header = upright(open_track(track));
-    const Path path = track.path(track.frames.empty() ? 1 : track.frames.front());
+    const Header header = upright(track.open());
+    const Path path = track.first_path();
     const Unpacking unpacking = choose_unpacking(header, settings.layout, path);
     const DisplayMode mode = unpacking.layout.mode;
     Format format = header.format;
@@ -308,7 +189,7 @@ struct Source::State {
       const Stored stored = track.movie ? track.movie->read(frame - 1, settings.layout == DisplayMode::Auto
                                                                            ? track.movie->header().layout.mode
                                                                            : settings.layout)
-                                        : decode_still(read_file(path), path, Reading::Pixels);
+                                        : read_still(path, Reading::Pixels);
       header = upright(stored.header);
       picture = to_frame(stored, settings.color_space, path);
     }
@@ -448,11 +329,6 @@ std::optional<Video> Source::video(int frame) const
   }
   return views.size() == 2 ? Video{{format, PerEye<VideoFrame>{views[0], views[1]}}}
                            : Video{{format, views[0]}};
-}
-
-std::optional<Path> partner_name(const Path &path)
-{
-  return eye_in_name(path).transform([](const NamedEye &named) { return named.partner; });
 }
 
 const std::string &Source::layout() const

@@ -2,6 +2,7 @@
 
 #include "base/parallel.hh"
 #include "image/resample.hh"
+#include "image/vectors.hh"
 
 namespace horopter::image {
 
@@ -62,8 +63,6 @@ template<int Count> struct Taps {
 };
 
 /// Four channels are one vector; any other number is done a channel at a time.
-using Quad = float __attribute__((vector_size(16), aligned(4), may_alias));
-
 template<typename Sample, int Count>
 Sample gather(const float *source, size_t row_length, int channels, const Taps<Count> &across,
               const Taps<Count> &down)
@@ -75,8 +74,8 @@ Sample gather(const float *source, size_t row_length, int channels, const Taps<C
     for (int i = 0; i < Count; i++) {
       Sample value{};
       if (down.index[j] >= 0 && across.index[i] >= 0) {
-        value = *reinterpret_cast<const Sample *>(source + down.index[j] * row_length +
-                                                  size_t(across.index[i]) * channels);
+        std::memcpy(&value, source + down.index[j] * row_length + size_t(across.index[i]) * channels,
+                    sizeof(value));
         sum += value * (down.weight[j] * across.weight[i]);
       }
       if (Count == 4 && (i == 1 || i == 2) && (j == 1 || j == 2) &&
@@ -103,14 +102,15 @@ template<int Count, int Rows>
   Quad most = -least;
 #pragma GCC unroll 4
   for (int j = 0; j < Rows; j++) {
-    const auto *row = reinterpret_cast<const Quad *>(corner + j * row_length);
-    Quad line = row[0] * across.weight[0];
+    const float *row = corner + j * row_length;
+    Quad line = load_quad(row) * across.weight[0];
 #pragma GCC unroll 4
     for (int i = 1; i < Count; i++) {
-      line += row[i] * across.weight[i];
+      const Quad value = load_quad(row + 4 * i);
+      line += value * across.weight[i];
       if (Count == 4 && i < 3 && (Rows == 1 || j == 1 || j == 2)) {
-        least = row[i] < least ? row[i] : least;
-        most = row[i] > most ? row[i] : most;
+        least = value < least ? value : least;
+        most = value > most ? value : most;
       }
     }
     sum += Rows == 1 ? line : line * down.weight[j];
@@ -130,7 +130,7 @@ template<int Count> Pixels resample(const Pixels &source, const float3x3 &m, int
   const size_t row_length = source.row_length();
   const auto store_any = [=] [[gnu::noinline]] (float *target, Taps<Count> across, Taps<Count> down) {
     if (channels == 4) {
-      *reinterpret_cast<Quad *>(target) = gather<Quad>(samples, row_length, 4, across, down);
+      store_quad(target, gather<Quad>(samples, row_length, 4, across, down));
       return;
     }
     for (int channel = 0; channel < channels; channel++) {
@@ -141,12 +141,12 @@ template<int Count> Pixels resample(const Pixels &source, const float3x3 &m, int
                                                  const Taps<Count> &down) {
     constexpr int own = (Count - 1) / 2;
     if (channels == 4 && across.is_run && down.is_run) {
-      *reinterpret_cast<Quad *>(target) = gather_runs<Count, Count>(
-          samples + down.index[0] * row_length + 4 * across.index[0], row_length, across, down);
+      store_quad(target, gather_runs<Count, Count>(samples + down.index[0] * row_length + 4 * across.index[0],
+                                                   row_length, across, down));
     }
     else if (channels == 4 && across.is_run && down.weight[own] == 1.0f && down.index[own] >= 0) {
-      *reinterpret_cast<Quad *>(target) = gather_runs<Count, 1>(
-          samples + down.index[own] * row_length + 4 * across.index[0], 0, across, down);
+      store_quad(target, gather_runs<Count, 1>(samples + down.index[own] * row_length + 4 * across.index[0],
+                                               0, across, down));
     }
     else if (Count == 1 && channels == 1 && across.is_run && down.is_run) {
       *target = samples[down.index[0] * row_length + across.index[0]];

@@ -150,7 +150,7 @@ private:
 };
 
 /// Of a point of a dome master, in pixels from its middle with y down.
-Rgba grid_color(float2 point, float pixels_per_degree, float dome_angle)
+Quad grid_color(float2 point, float pixels_per_degree, float dome_angle)
 {
   const float radius = point.length();
   const float from_zenith = radius / pixels_per_degree;
@@ -163,13 +163,13 @@ Rgba grid_color(float2 point, float pixels_per_degree, float dome_angle)
   const int ring = int(std::lround(from_zenith / 10.0f));
   const int spoke = int(std::lround(azimuth / 10.0f)) + 36;
   const bool is_dark = (int(from_zenith / 10.0f) + int(azimuth / 10.0f + 36.0f)) % 2 == 0;
-  Rgba color = Rgba{1.0f, 1.0f, 1.0f, 0.0f} * (is_dark ? 0.02f : 0.04f);
-  const auto paint = [&](Rgba ink, float share) { color += (ink - color) * share; };
-  const Rgba white{1.0f, 1.0f, 1.0f, 0.0f};
+  Quad color = Quad{1.0f, 1.0f, 1.0f, 0.0f} * (is_dark ? 0.02f : 0.04f);
+  const auto paint = [&](Quad ink, float share) { color += (ink - color) * share; };
+  const Quad white{1.0f, 1.0f, 1.0f, 0.0f};
   paint(white, cover(radius - 10.0f * ring * pixels_per_degree, ring % 3 == 0 ? 2.0f : 1.0f));
 
   const float from_spoke = radius * radians(azimuth + 360.0f - 10.0f * spoke);
-  const std::array<Rgba, 4> compass{
+  const std::array<Quad, 4> compass{
       {{0.0f, 1.0f, 0.0f}, {1.0f, 0.0f, 0.0f}, {1.0f, 1.0f, 0.0f}, {0.0f, 0.2f, 1.0f}}};
   if (spoke % 9 == 0) {
     paint(compass[spoke / 9 % 4], cover(from_spoke, 3.0f));
@@ -197,7 +197,7 @@ DisplayImage alignment_grid(int size, float dome_angle)
   parallel_for(size, [&](int y) {
     std::vector<float> line(4 * size);
     for (int x = 0; x < size; x++) {
-      store_rgba(&line[4 * x],
+      store_quad(&line[4 * x],
                  grid_color(float2(x + 0.5f, y + 0.5f) - float2(0.5f * size), size / dome_angle, dome_angle));
     }
     encode_row(line.data(), size, Values::Linear, 3, grid.row(y));

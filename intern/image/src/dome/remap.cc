@@ -11,7 +11,7 @@
 namespace horopter::image {
 namespace {
 
-using Weights = std::array<Rgba, 256>;
+using Weights = std::array<Quad, 256>;
 
 /// The four taps' weights for each fraction.
 const Weights &cubic_weights()
@@ -21,7 +21,7 @@ const Weights &cubic_weights()
     for (int index = 0; index < int(table.size()); index++) {
       const float t = index / 256.0f;
       table[index] =
-          Rgba{catmull_rom(t + 1.0f), catmull_rom(t), catmull_rom(t - 1.0f), catmull_rom(t - 2.0f)};
+          Quad{catmull_rom(t + 1.0f), catmull_rom(t), catmull_rom(t - 1.0f), catmull_rom(t - 2.0f)};
     }
     return table;
   }();
@@ -44,7 +44,7 @@ const std::array<ByteWeights, 256> &byte_weights()
   static const auto weights = [] {
     std::array<ByteWeights, 256> table;
     for (size_t index = 0; index < table.size(); index++) {
-      const Rgba exact = cubic_weights()[index];
+      const Quad exact = cubic_weights()[index];
       std::array<int16_t, 4> whole;
       for (int tap = 0; tap < 4; tap++) {
         whole[tap] = int16_t(std::lround(exact[tap] * ByteWeights::one));
@@ -88,13 +88,13 @@ private:
 };
 
 /// In code values, from 0 to 255.
-[[gnu::always_inline]] inline Rgba sample_bytes(const uint8_t *rows, size_t stride, const ByteWeights &across,
+[[gnu::always_inline]] inline Quad sample_bytes(const uint8_t *rows, size_t stride, const ByteWeights &across,
                                                 const ByteWeights &down)
 {
   // Each puts the reds of two pixels side by side as 16-bit numbers, then their greens and their blues.
   const __m128i first_two = _mm_setr_epi8(0, -1, 3, -1, 1, -1, 4, -1, 2, -1, 5, -1, -1, -1, -1, -1);
   const __m128i last_two = _mm_setr_epi8(6, -1, 9, -1, 7, -1, 10, -1, 8, -1, 11, -1, -1, -1, -1, -1);
-  Rgba sum{};
+  Quad sum{};
 #pragma GCC unroll 4
   for (int row = 0; row < 4; row++) {
     const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i *>(rows + row * stride));
@@ -105,28 +105,28 @@ private:
   return sum;
 }
 
-[[gnu::always_inline]] inline Rgba sample_light(const uint8_t *rows, size_t stride, const float *light_of,
-                                                Rgba across, Rgba down)
+[[gnu::always_inline]] inline Quad sample_light(const uint8_t *rows, size_t stride, const float *light_of,
+                                                Quad across, Quad down)
 {
-  std::array<Rgba, 3> columns{};
+  std::array<Quad, 3> columns{};
 #pragma GCC unroll 4
   for (int row = 0; row < 4; row++) {
 #pragma GCC unroll 3
     for (int channel = 0; channel < 3; channel++) {
       const uint8_t *at = rows + row * stride + channel;
       columns[channel] +=
-          Rgba{light_of[at[0]], light_of[at[3]], light_of[at[6]], light_of[at[9]]} * down[row];
+          Quad{light_of[at[0]], light_of[at[3]], light_of[at[6]], light_of[at[9]]} * down[row];
     }
   }
   const auto across_all = [&](int channel) {
-    const Rgba terms = columns[channel] * across;
+    const Quad terms = columns[channel] * across;
     return terms[0] + terms[1] + terms[2] + terms[3];
   };
-  return Rgba{across_all(0), across_all(1), across_all(2), 0.0f};
+  return Quad{across_all(0), across_all(1), across_all(2), 0.0f};
 }
 
 /// Writes a fourth byte too.
-[[gnu::always_inline]] inline void store_codes(Rgba codes, uint8_t *out)
+[[gnu::always_inline]] inline void store_codes(Quad codes, uint8_t *out)
 {
   const __m128i whole = _mm_cvtps_epi32(codes);
   const __m128i words = _mm_packs_epi32(whole, whole);
@@ -174,7 +174,7 @@ HOROPTER_WIDE_VECTORS void remap_bytes(const RemapTile &tile, const Bytes &sourc
     const float *gains = tile.gains.empty() ? nullptr : &tile.gains[y * width];
     int mean_count = 0;
     for (int x = 0; x < width; x++) {
-      Rgba sum{};
+      Quad sum{};
       if (counts[x] == 1) {
         const auto [rows, stride] = stencil(*sample);
         sum = sample_bytes(rows, stride, for_bytes[sample->x], for_bytes[sample->y]);
@@ -185,7 +185,7 @@ HOROPTER_WIDE_VECTORS void remap_bytes(const RemapTile &tile, const Bytes &sourc
           const auto [rows, stride] = stencil(*sample);
           sum += sample_light(rows, stride, light_of, weights[sample->x], weights[sample->y]);
         }
-        store_rgba(&means[4 * mean_count++], sum / float(counts[x]));
+        store_quad(&means[4 * mean_count++], sum / float(counts[x]));
       }
       store_codes(gains ? sum * gains[x] : sum, &line[3 * x]);
     }
@@ -194,7 +194,7 @@ HOROPTER_WIDE_VECTORS void remap_bytes(const RemapTile &tile, const Bytes &sourc
       if (counts[x] > 1) {
         std::array<uint8_t, 4> scaled;
         const uint8_t *codes = &mean_codes[3 * mean++];
-        store_codes(Rgba{float(codes[0]), float(codes[1]), float(codes[2])} * (gains ? gains[x] : 1.0f),
+        store_codes(Quad{float(codes[0]), float(codes[1]), float(codes[2])} * (gains ? gains[x] : 1.0f),
                     scaled.data());
         std::memcpy(&line[3 * x], scaled.data(), 3);
       }
@@ -204,17 +204,17 @@ HOROPTER_WIDE_VECTORS void remap_bytes(const RemapTile &tile, const Bytes &sourc
 }
 
 /// Kept within the range of its pixels, so that a sun gets no dark ring.
-[[gnu::always_inline]] inline Rgba sample_floats(const float *rows, size_t stride, Rgba across, Rgba down)
+[[gnu::always_inline]] inline Quad sample_floats(const float *rows, size_t stride, Quad across, Quad down)
 {
-  Rgba sum{};
-  Rgba least = load_rgba(rows);
-  Rgba most = least;
+  Quad sum{};
+  Quad least = load_quad(rows);
+  Quad most = least;
 #pragma GCC unroll 4
   for (int row = 0; row < 4; row++) {
-    Rgba line{};
+    Quad line{};
 #pragma GCC unroll 4
     for (int column = 0; column < 4; column++) {
-      const Rgba value = load_rgba(rows + row * stride + 4 * column);
+      const Quad value = load_quad(rows + row * stride + 4 * column);
       line += value * across[column];
       least = value < least ? value : least;
       most = value > most ? value : most;
@@ -236,16 +236,16 @@ HOROPTER_WIDE_VECTORS void remap_floats(const RemapTile &tile, const Pixels &sou
     float *out = result.at(tile.window.origin.x, tile.window.origin.y + y);
     for (int x = 0; x < width; x++, pixel++, out += 4) {
       const int count = tile.counts[pixel];
-      Rgba sum{};
+      Quad sum{};
       for (int index = 0; index < count; index++, sample++) {
         const auto [rows, stride] = stencil(*sample);
         sum += sample_floats(rows, stride, weights[sample->x], weights[sample->y]);
       }
-      store_rgba(out, count > 0 ? sum / float(count) : Rgba{0.0f, 0.0f, 0.0f, blank_alpha});
+      store_quad(out, count > 0 ? sum / float(count) : Quad{0.0f, 0.0f, 0.0f, blank_alpha});
       if (count > 0 && !tile.gains.empty() && tile.gains[pixel] != 1.0f) {
         const float gain = tile.gains[pixel];
         decode_row(out, 4, 1, Values::Encoded, out);
-        store_rgba(out, load_rgba(out) * Rgba{gain, gain, gain, 1.0f});
+        store_quad(out, load_quad(out) * Quad{gain, gain, gain, 1.0f});
         encode_row(out, 1, Values::Encoded, 4, out);
       }
     }

@@ -4,6 +4,8 @@
 #include "dome/geometry.hh"
 #include "stored.hh"
 
+#include <atomic>
+
 namespace horopter::image {
 namespace {
 
@@ -129,7 +131,8 @@ private:
   RemapTile &tile_;
 };
 
-std::shared_ptr<Remap::Table> make_table(const Format &from, const Format &to, const Locate &locate)
+std::shared_ptr<Remap::Table> make_table(const Format &from, const Format &to, const Locate &locate,
+                                         const std::function<void(size_t)> &count_samples = {})
 {
   auto table = std::make_shared<Remap::Table>(from, to);
   const int2 counts = (to.size + int2(tile_size - 1)) / tile_size;
@@ -139,6 +142,9 @@ std::shared_ptr<Remap::Table> make_table(const Format &from, const Format &to, c
     tile.window =
         intersection(to.window(), {int2(index % counts.x, index / counts.x) * tile_size, int2(tile_size)});
     TileMaker(from, tile).add_pixels(locate({tile.window.origin - int2(1), tile.window.size + int2(2)}));
+    if (count_samples) {
+      count_samples(tile.samples.size());
+    }
   });
   return table;
 }
@@ -239,19 +245,30 @@ Remap::Remap(const Format &from, const WarpMesh &mesh, int2 size)
 {
   require_sane_size(size, mesh.name);
   const Pixels lookup = warp_lookup(mesh, from, size);
+  const auto locate = [&](const Rect &window) {
+    Pixels positions(window, 2);
+    const Pixels places = lookup.over(window);
+    for (size_t pixel = 0; pixel < positions.sample_count() / 2; pixel++) {
+      const float *place = &places.samples()[4 * pixel];
+      for (int axis = 0; axis < 2; axis++) {
+        positions.samples()[2 * pixel + axis] = place[3] > 0.0f ? place[axis] * from.size[axis] : nowhere;
+      }
+    }
+    return positions;
+  };
+  // A scrambled mesh shows the picture in every cell, and its table would fill any memory.
+  constexpr int most_repeats = 16;
+  const size_t pixels = size_t(from.size.x) * from.size.y + size_t(size.x) * size.y;
+  std::atomic<size_t> samples = 0;
+  const auto count_samples = [&](size_t count) {
+    if ((samples += count) > most_repeats * pixels) {
+      throw Error("{}: shows the picture more than {} times over. Is each line x y u v intensity?", mesh.name,
+                  most_repeats);
+    }
+  };
   // A mesh may look outside a fisheye's circle, and sees what is there.
-  const auto table = make_table(
-      is_fisheye(from.lens.type) ? Format{.size = from.size} : from, {.size = size}, [&](const Rect &window) {
-        Pixels positions(window, 2);
-        const Pixels places = lookup.over(window);
-        for (size_t pixel = 0; pixel < positions.sample_count() / 2; pixel++) {
-          const float *place = &places.samples()[4 * pixel];
-          for (int axis = 0; axis < 2; axis++) {
-            positions.samples()[2 * pixel + axis] = place[3] > 0.0f ? place[axis] * from.size[axis] : nowhere;
-          }
-        }
-        return positions;
-      });
+  const auto table = make_table(is_fisheye(from.lens.type) ? Format{.size = from.size} : from, {.size = size},
+                                locate, count_samples);
   parallel_for(int(table->tiles.size()), [&](int index) {
     RemapTile &tile = table->tiles[index];
     const Pixels places = lookup.over(tile.window);

@@ -301,6 +301,13 @@ Compressed compress_residuals(std::span<const uint8_t> bytes)
     std::memmove(end, block.data(), block.size());
     end += block.size();
   }
+  if (size_t(end - start) > bytes.size()) {
+    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> storer(
+        libdeflate_alloc_compressor(0), libdeflate_free_compressor);
+    result.bytes = {reinterpret_cast<const char *>(start),
+                    libdeflate_zlib_compress(storer.get(), bytes.data(), bytes.size(), start, count * room)};
+    return result;
+  }
   const uint32_t checksum = std::byteswap(libdeflate_adler32(1, bytes.data(), bytes.size()));
   std::memcpy(end, &checksum, sizeof(checksum));
   result.bytes = {reinterpret_cast<const char *>(start), size_t(end - start) + sizeof(checksum)};

@@ -7,7 +7,6 @@
 #include <OpenImageIO/deepdata.h>
 #include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
-#include <tiffio.h>
 
 namespace horopter::image {
 namespace {
@@ -21,9 +20,7 @@ void configure()
     OIIO::attribute("threads", thread_count());
     // Only the older of its two readers turns luminance and chroma into RGB.
     OIIO::attribute("openexr:core", 0);
-    // When it reads from memory, libtiff prints its own remarks.
-    TIFFSetErrorHandler(nullptr);
-    TIFFSetWarningHandler(nullptr);
+    silence_libtiff();
     return true;
   }();
 }
@@ -60,13 +57,14 @@ template<typename T> Buffer<T> read_color(OIIO::ImageInput &input, const std::st
       warn_of_bad_pixels(name);
     }
   }
-  if (spec.nchannels == 3 && !is_float) {
-    return stored;
-  }
   const int step = spec.nchannels < 3 ? 0 : 1;
   const int alpha_channel =
       spec.alpha_channel >= 0 && spec.alpha_channel < spec.nchannels ? spec.alpha_channel : -1;
   const bool is_straight = spec.get_int_attribute("oiio:UnassociatedAlpha") != 0;
+  if (spec.nchannels == 3 ? !is_float
+                          : spec.nchannels == 4 && alpha_channel == 3 && is_straight != is_float) {
+    return stored;
+  }
   Buffer<T> color(stored.size(), is_float || alpha_channel >= 0 ? 4 : 3);
   for_bands(color.window(), [&](int begin, int end) {
     const T *in = stored.row(begin);

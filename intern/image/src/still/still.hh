@@ -6,14 +6,17 @@
 
 namespace horopter::image {
 
-/// Any still but OpenEXR, found by its first bytes or else by the extension of `name`.
-Stored decode_still(std::string_view bytes, const std::string &name, Reading reading);
+/// Any still but OpenEXR, found by its first bytes or else by its extension.
+Stored read_still(const Path &path, Reading reading);
 Stored decode_png(std::string_view bytes, const std::string &name, Reading reading);
 /// JPS and MPO too.
 Stored decode_jpeg(std::string_view bytes, const std::string &name, Reading reading);
 /// Through OpenImageIO, from memory or else from the file `name`.
 Stored decode_other(std::string_view bytes, std::string_view extension, const std::string &name,
                     Reading reading);
+
+/// Stops libtiff's own remarks.
+void silence_libtiff();
 
 /// What a stamp follows where it is kept as a comment.
 inline constexpr std::string_view stamp_label = "Horopter stamp ";
@@ -44,6 +47,7 @@ bool jpeg_records(DisplayMode layout);
 void write_png(const AtomicFile &file, const Samples &samples, const StillTags &tags);
 /// Two views make an MPO.
 void write_jpeg(const AtomicFile &file, std::span<const Samples> views, const StillTags &tags);
+void write_tiff(const AtomicFile &file, const Samples &samples, const StillTags &tags);
 void write_other(const AtomicFile &file, const Samples &samples, const StillTags &tags);
 void write_exr(const AtomicFile &file, const Image &image, const StillTags &tags, ExrCompression compression);
 

@@ -1,6 +1,7 @@
 #include "shading/mipmap.hh"
 
 #include "base/parallel.hh"
+#include "base/srgb.hh"
 
 namespace horopter::tracer {
 
@@ -14,13 +15,11 @@ struct Curve {
   std::array<float, 256> to_linear;
   std::array<uint8_t, encoding_steps + 1> from_linear;
 
-  explicit Curve(bool srgb)
+  explicit Curve(bool is_srgb)
   {
     for (int code = 0; code < 256; code++) {
       const float value = code / 255.0f;
-      to_linear[code] = !srgb               ? value
-                        : value <= 0.04045f ? value / 12.92f
-                                            : std::pow((value + 0.055f) / 1.055f, 2.4f);
+      to_linear[code] = is_srgb ? srgb::decode(value) : value;
     }
     int code = 0;
     for (int step = 0; step <= encoding_steps; step++) {
@@ -35,8 +34,8 @@ struct Curve {
 const Curve &curve_for(TexelUse use)
 {
   static const Curve straight(false);
-  static const Curve srgb(true);
-  return use == TexelUse::Data ? straight : srgb;
+  static const Curve encoded(true);
+  return use == TexelUse::Data ? straight : encoded;
 }
 
 TexelUse use_of(const Material &material, const TextureSlot Material::*slot)
