@@ -73,6 +73,13 @@ TEST(Matches, BlankAndTinyPicturesGiveNone)
   }
 }
 
+TEST(Matches, ASliverIsNotSearched)
+{
+  const Pair sliver = test::BoxScene{.size = {2100, 12}}.pair();
+  EXPECT_TRUE(match_points(sliver).empty());
+  EXPECT_EQ(quantile(estimate_disparity(sliver).left, 1.0f), 0.0f);
+}
+
 TEST(Alignment, RemovesAnyModestOffsetRollScaleAndKeystone)
 {
   const Pair pair = BoxScene().pair();

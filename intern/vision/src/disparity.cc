@@ -4,16 +4,15 @@
 #include "eye_order.hh"
 #include "grey.hh"
 #include "image/transform.hh"
+#include "image/vectors.hh"
 #include "opencv.hh"
 
 #include <bit>
-#include <cstring>
 
 namespace horopter::vision {
 
 namespace {
 
-constexpr float unknown = std::numeric_limits<float>::quiet_NaN();
 /// The whole range is searched at the first size, and what was found there at the second.
 constexpr int survey_extent = 512;
 constexpr int finest_extent = 2048;
@@ -102,7 +101,7 @@ Correspondence correspond(const Pair &pair, const GreyPyramid &pyramid)
   const int finer = std::max(level - 1, 0);
   const int2 size = pyramid[level].left.size();
   result.cell = 2 << level;
-  if (!Patch::fits(size / 2, size)) {
+  if (!pyramid.can_search(level)) {
     result.parallax.left = result.parallax.right = Pixels::adopt(int2(1), std::vector{unknown});
     return result;
   }
@@ -167,7 +166,7 @@ template<size_t Count>
     weights[i] = 1.0f / square(1.0f + strictness * distance);
     values[i] = spots[i][3];
   }
-  using Eight [[gnu::vector_size(32)]] = float;
+  using image::Eight;
   std::array<Eight, padded / 8> candidates;
   std::array<Eight, padded / 8> up_to{};
   std::memcpy(candidates.data(), values.data(), sizeof(values));
@@ -219,8 +218,7 @@ template<int Side, int Step>
 }
 
 /// A wide, sparse pass finds the edges, and a small one smooths them.
-[[gnu::target_clones("arch=x86-64-v3", "default")]] void snap_row(const Pixels &spots, int y, bool is_wide,
-                                                                  float *out)
+HOROPTER_WIDE_VECTORS void snap_row(const Pixels &spots, int y, bool is_wide, float *out)
 {
   is_wide ? snap_row_to<7, 3>(spots, y, 150.0f, out) : snap_row_to<5, 1>(spots, y, 10.0f, out);
 }

@@ -1,8 +1,7 @@
 #include "grey.hh"
 
 #include "base/parallel.hh"
-
-#include <cstring>
+#include "image/vectors.hh"
 
 namespace horopter::vision {
 
@@ -41,19 +40,9 @@ Pixels halved(const Pixels &grey)
   return half;
 }
 
-using Quad = float __attribute__((vector_size(16)));
-
-Quad load(const float *from)
-{
-  Quad quad;
-  std::memcpy(&quad, from, sizeof(quad));
-  return quad;
-}
-
-void store(float *to, Quad quad)
-{
-  std::memcpy(to, &quad, sizeof(quad));
-}
+using image::load_quad;
+using image::Quad;
+using image::store_quad;
 
 float total(Quad quad)
 {
@@ -87,6 +76,13 @@ int GreyPyramid::level_within(int extent) const
   return level;
 }
 
+bool GreyPyramid::can_search(int level) const
+{
+  constexpr int widest = 2048;
+  const int2 size = levels_[level].left.size();
+  return Patch::fits(size / 2, size) && size.x <= widest;
+}
+
 Patch::Patch(const Pixels &grey, int2 center) : center_(center)
 {
   const int width = grey.size().x;
@@ -95,9 +91,9 @@ Patch::Patch(const Pixels &grey, int2 center) : center_(center)
   for (int y = 0; y < side; y++) {
     for (int x = 0; x < stride; x += 4) {
       const float *pixel = corner + y * width + x;
-      sum += inside(load(pixel), x);
-      sum_x += inside(load(pixel + 1) - load(pixel - 1), x);
-      sum_y += inside(load(pixel + width) - load(pixel - width), x);
+      sum += inside(load_quad(pixel), x);
+      sum_x += inside(load_quad(pixel + 1) - load_quad(pixel - 1), x);
+      sum_y += inside(load_quad(pixel + width) - load_quad(pixel - width), x);
     }
   }
   // An even slope looks the same wherever it is, once offsets are ignored, so it is no detail.
@@ -106,12 +102,12 @@ Patch::Patch(const Pixels &grey, int2 center) : center_(center)
   for (int y = 0; y < side; y++) {
     for (int x = 0; x < stride; x += 4) {
       const float *pixel = corner + y * width + x;
-      const Quad value = inside(load(pixel) - mean.x, x);
-      const Quad along_x = inside(0.5f * (load(pixel + 1) - load(pixel - 1) - mean.y), x);
-      const Quad along_y = inside(0.5f * (load(pixel + width) - load(pixel - width) - mean.z), x);
-      store(&values_[y * stride + x], value);
-      store(&along_x_[y * stride + x], along_x);
-      store(&along_y_[y * stride + x], along_y);
+      const Quad value = inside(load_quad(pixel) - mean.x, x);
+      const Quad along_x = inside(0.5f * (load_quad(pixel + 1) - load_quad(pixel - 1) - mean.y), x);
+      const Quad along_y = inside(0.5f * (load_quad(pixel + width) - load_quad(pixel - width) - mean.z), x);
+      store_quad(&values_[y * stride + x], value);
+      store_quad(&along_x_[y * stride + x], along_x);
+      store_quad(&along_y_[y * stride + x], along_y);
       squares += value * value;
       xx += along_x * along_x;
       xy += along_x * along_y;
@@ -151,12 +147,12 @@ float Patch::refine(const Pixels &other, float2 &shift, bool vertically) const
     for (int y = 0; y < side; y++) {
       for (int x = 0; x < stride; x += 4) {
         const float *pixel = corner + y * width + x;
-        const Quad upper = mix(load(pixel), load(pixel + 1), t.x);
-        const Quad lower = mix(load(pixel + width), load(pixel + width + 1), t.x);
+        const Quad upper = mix(load_quad(pixel), load_quad(pixel + 1), t.x);
+        const Quad lower = mix(load_quad(pixel + width), load_quad(pixel + width + 1), t.x);
         const Quad seen = inside(mix(upper, lower, t.y) - level, x);
-        const Quad own = load(&values_[y * stride + x]);
-        const Quad along_x = load(&along_x_[y * stride + x]);
-        const Quad along_y = load(&along_y_[y * stride + x]);
+        const Quad own = load_quad(&values_[y * stride + x]);
+        const Quad along_x = load_quad(&along_x_[y * stride + x]);
+        const Quad along_y = load_quad(&along_y_[y * stride + x]);
         sum += seen;
         squares += seen * seen;
         product += seen * own;

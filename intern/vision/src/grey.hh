@@ -12,6 +12,8 @@ public:
   const Pair &operator[](int level) const { return levels_[level]; }
   /// The first level that is neither wider nor higher than `extent`.
   int level_within(int extent) const;
+  /// False for a speck, and for a sliver too low to be halved, whose rows would take minutes to search.
+  bool can_search(int level) const;
 
 private:
   std::vector<Pair> levels_;

@@ -1,6 +1,7 @@
 #include "grey.hh"
 
 #include "base/parallel.hh"
+#include "image/vectors.hh"
 
 namespace horopter::vision {
 
@@ -39,8 +40,8 @@ Pixels inverse_lengths(const Pixels &grey)
 }
 
 /// Adds one row of the patch, laid on each of `count` places.
-[[gnu::target_clones("arch=x86-64-v3", "default")]] void correlate(float *__restrict scores, const float *row,
-                                                                   const float *weights, int count)
+HOROPTER_WIDE_VECTORS void correlate(float *__restrict scores, const float *row, const float *weights,
+                                     int count)
 {
   for (int x = 0; x < count; x++) {
     float sum = scores[x];
@@ -134,7 +135,7 @@ std::vector<Match> match_points(const GreyPyramid &pyramid)
   const int level = pyramid.level_within(search_extent);
   const Pair &grey = pyramid[level];
   const int2 size = grey.left.size();
-  if (!Patch::fits(size / 2, size)) {
+  if (!pyramid.can_search(level)) {
     return {};
   }
   const int spacing = std::max(int(std::sqrt(float(size.x) * size.y / corners_wanted)), 3);

@@ -8,8 +8,6 @@ namespace horopter::vision {
 
 namespace {
 
-constexpr float unknown = std::numeric_limits<float>::quiet_NaN();
-
 /// With the same mean and contrast in both eyes, whatever their exposures.
 cv::Mat to_bytes(Pixels grey)
 {

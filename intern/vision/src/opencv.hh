@@ -6,6 +6,8 @@
 
 namespace horopter::vision {
 
+inline constexpr float unknown = std::numeric_limits<float>::quiet_NaN();
+
 /// Semi-global matching of each eye's rows in the other's, for parallax from `range.x` to `range.y`.
 /// NaN where the match is doubtful or the other eye does not confirm it.
 PerEye<Pixels> match_rows(const Pair &grey, int2 range);
