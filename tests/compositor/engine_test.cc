@@ -172,6 +172,25 @@ TEST(Engine, PlatesFollowTheirFilesAndGiveTheFrames)
   EXPECT_EQ(*bench.color("p", 50).at(0, 0), 4.0f);
 }
 
+TEST(Engine, AMovieThatIsReplacedShowsInFramesNotSeenBefore)
+{
+  const test::TemporaryFolder folder;
+  const auto write_movie = [&](float light, int2 size) {
+    const image::Image picture(
+        {size}, image::View{painted(size, [&](int, int) { return float4(light, light, light, 1); })});
+    image::Delivery delivery({folder / "m.mp4"}, {}, {.format = picture.format, .frames = {1, 2}});
+    delivery.write(1, picture);
+    delivery.write(2, picture);
+    delivery.finish();
+  };
+  write_movie(0.1f, int2(16));
+  Bench bench;
+  bench.add(fmt::format("'p': {{'type': 'image', 'path': '{}'}}", folder / "m.mp4"));
+  EXPECT_NEAR(*bench.color("p", 1).at(0, 0), 0.1f, 0.02f);
+  write_movie(0.8f, int2(32));
+  EXPECT_NEAR(*bench.color("p", 2).at(0, 0), 0.8f, 0.02f);
+}
+
 TEST(Engine, ABatchKeepsOnlyWhatItsNextFrameStartsFrom)
 {
   const test::TemporaryFolder folder;

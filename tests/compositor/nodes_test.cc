@@ -262,6 +262,22 @@ TEST(ColorNodes, GiveTheirFormulas)
               {0.1f, 0.025f, 0.1f, 1}));
 }
 
+TEST(ColorNodes, AThirdOfATurnOfHueMovesEachChannelOn)
+{
+  // Every order of three channels, and every tie.
+  const auto paint = [](int x, int) {
+    const auto level = [&](int unit) { return 0.1f + 0.4f * float(x / unit % 3); };
+    return float4(level(1), level(3), level(9), 1.0f);
+  };
+  Bench bench(painted({27, 1}, paint));
+  const Pixels turned =
+      bench.add("'h': {'type': 'hue_saturation', 'hue': 120, 'inputs': {'image': 'in'}}").color("h");
+  for (int x = 0; x < 27; x++) {
+    const float4 c = paint(x, 0);
+    EXPECT_TRUE(is_near(pixel(turned, x, 0), {c.z, c.x, c.y, 1.0f})) << x;
+  }
+}
+
 TEST(MatteNodes, KeyingRecoversAHalfTransparentSubject)
 {
   const std::string keyer = "'type': 'keying', 'key_color': [0.1, 0.7, 0.1]";
@@ -270,6 +286,11 @@ TEST(MatteNodes, KeyingRecoversAHalfTransparentSubject)
   EXPECT_TRUE(is_near(through(keyer, screen), float4(0.0f)));
   EXPECT_TRUE(is_near(through(keyer, subject), subject));
   EXPECT_TRUE(is_near(through(keyer, mix(screen, subject, 0.3f)), subject * 0.3f));
+
+  Bench bench(painted(int2(2), [&](int, int) { return subject; }));
+  bench.add("'two': {'type': 'value', 'value': 2}, 'key': {" + keyer +
+            ", 'inputs': {'image': 'in', 'core': 'two'}}");
+  EXPECT_TRUE(is_near(pixel(bench.color("key"), 0, 0), subject));
 }
 
 TEST(MatteNodes, MasksHaveTheirShapesAreas)

@@ -5,14 +5,15 @@
 #include "gaussian.hh"
 
 #include "base/parallel.hh"
-
-#include <cstring>
+#include "image/vectors.hh"
 
 namespace horopter::compositor {
 
 namespace {
 
+using image::Eight;
 using image::Pixels;
+using image::Quad;
 
 /// The pixels of one axis as weighted sums of runs of the pixels before.
 struct Stage {
@@ -76,31 +77,28 @@ struct Axis {
 };
 
 /// The weighted sum of rows that lie `length` floats apart.
-[[gnu::target_clones("arch=x86-64-v3", "default")]] void
-sum_rows(float *target, const float *rows, size_t length, std::span<const float> weights)
+HOROPTER_WIDE_VECTORS void sum_rows(float *target, const float *rows, size_t length,
+                                    std::span<const float> weights)
 {
-  using Lanes [[gnu::vector_size(32)]] = float;
   constexpr size_t block = 32;
   size_t x = 0;
   for (; x + block <= length; x += block) {
-    Lanes a{}, b{}, c{}, d{};
+    std::array<Eight, 4> sums{};
     const float *row = rows + x;
     for (const float weight : weights) {
-      Lanes e, f, g, h;
-      std::memcpy(&e, row, sizeof(Lanes));
-      std::memcpy(&f, row + 8, sizeof(Lanes));
-      std::memcpy(&g, row + 16, sizeof(Lanes));
-      std::memcpy(&h, row + 24, sizeof(Lanes));
-      a += e * weight;
-      b += f * weight;
-      c += g * weight;
-      d += h * weight;
+#pragma GCC unroll 4
+      for (int part = 0; part < 4; part++) {
+        Eight values;
+        std::memcpy(&values, row + 8 * part, sizeof(values));
+        sums[part] += values * weight;
+      }
       row += length;
     }
-    std::memcpy(target + x, &a, sizeof(Lanes));
-    std::memcpy(target + x + 8, &b, sizeof(Lanes));
-    std::memcpy(target + x + 16, &c, sizeof(Lanes));
-    std::memcpy(target + x + 24, &d, sizeof(Lanes));
+#pragma GCC unroll 4
+    for (int part = 0; part < 4; part++) {
+      const Eight sum = sums[part];
+      std::memcpy(target + x + 8 * part, &sum, sizeof(sum));
+    }
   }
   for (; x < length; x++) {
     target[x] = 0.0f;
@@ -109,8 +107,6 @@ sum_rows(float *target, const float *rows, size_t length, std::span<const float>
     }
   }
 }
-
-using Quad [[gnu::vector_size(16)]] = float;
 
 /// For four rows at once, whose sums need not wait for each other.
 template<typename Pixel>
@@ -139,8 +135,7 @@ template<typename Pixel>
 }
 
 /// Four rows from `top`. Past the last row, that is done again.
-[[gnu::target_clones("arch=x86-64-v3", "default")]] void sum_columns(Pixels &result, const Pixels &source,
-                                                                     int top, const Stage &stage)
+HOROPTER_WIDE_VECTORS void sum_columns(Pixels &result, const Pixels &source, int top, const Stage &stage)
 {
   std::array<float *, 4> targets;
   std::array<const float *, 4> rows;
@@ -177,20 +172,61 @@ Pixels along_rows(const Pixels &source, const std::optional<Stage> &stage)
   return result;
 }
 
+/// A blur whose last pass is left to be done row by row, so that several can go into one picture.
+class PendingBlur {
+public:
+  PendingBlur(const Pixels &pixels, float2 sigma)
+  {
+    const Axis x(pixels.size().x, sigma.x);
+    Axis y(pixels.size().y, sigma.y);
+    // Whole rows add up fastest, so the passes at full size are the vertical ones.
+    // Each picture is let go as soon as the next is made, which can then take the memory of an earlier one.
+    rows_ = down_columns(pixels, y.shrink);
+    rows_ = along_rows(rows_, x.shrink);
+    if (x.shrink || y.shrink) {
+      rows_ = down_columns(rows_, std::exchange(y.blur, std::nullopt));
+    }
+    rows_ = along_rows(rows_, x.blur);
+    rows_ = along_rows(rows_, x.enlarge);
+    last_ = std::move(y.enlarge ? y.enlarge : y.blur);
+  }
+
+  void finish_row(int y, float *target) const
+  {
+    if (last_) {
+      sum_rows(target, rows_.row(last_->runs[y].first), rows_.row_length(), last_->runs[y].weights);
+    }
+    else {
+      std::copy_n(rows_.row(y), rows_.row_length(), target);
+    }
+  }
+
+private:
+  Pixels rows_;
+  std::optional<Stage> last_;
+};
+
 } // namespace
 
-Pixels gaussian_blur(const Pixels &pixels, float2 sigma)
+Pixels gaussian_blur(const Pixels &pixels, std::span<const float2> sigmas)
 {
-  const Axis x(pixels.size().x, sigma.x);
-  const Axis y(pixels.size().y, sigma.y);
-  // Whole rows add up fastest, so the passes at full size are the vertical ones.
-  // Each picture is let go as soon as the next is made, which can then take the memory of an earlier one.
-  Pixels result = down_columns(pixels, y.shrink);
-  result = along_rows(result, x.shrink);
-  result = down_columns(result, y.blur);
-  result = along_rows(result, x.blur);
-  result = along_rows(result, x.enlarge);
-  return down_columns(result, y.enlarge);
+  std::vector<PendingBlur> blurs;
+  blurs.reserve(sigmas.size());
+  for (const float2 &sigma : sigmas) {
+    blurs.emplace_back(pixels, sigma);
+  }
+  Pixels result(pixels.size(), pixels.channels());
+  parallel_ranges(result.size().y, 4, [&](int64_t begin, int64_t end) {
+    std::vector<float> more(blurs.size() > 1 ? result.row_length() : 0);
+    for (int y = int(begin); y < end; y++) {
+      blurs.front().finish_row(y, result.row(y));
+      for (const PendingBlur &blur : std::span(blurs).subspan(1)) {
+        blur.finish_row(y, more.data());
+        std::transform(more.begin(), more.end(), result.row(y), result.row(y), std::plus());
+      }
+    }
+  });
+  return result;
 }
 
 } // namespace horopter::compositor

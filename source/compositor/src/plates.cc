@@ -17,7 +17,12 @@ Key stamp_of(const std::vector<Path> &files)
 void Plates::Entry::reopen()
 {
   source = std::make_shared<const image::Source>(paths, settings);
-  stamps.clear();
+  stamp = stamp_now();
+}
+
+Key Plates::Entry::stamp_now() const
+{
+  return stamp_of(source->files(source->clip().frames.front()));
 }
 
 Plates::Plate Plates::open(const std::vector<Path> &paths, const image::SourceSettings &settings)
@@ -27,7 +32,7 @@ Plates::Plate Plates::open(const std::vector<Path> &paths, const image::SourceSe
     identity = combine(identity, path.native());
   }
   Entry &entry = entries_.try_emplace(identity, paths, settings).first->second;
-  if (!entry.source) {
+  if (!entry.source || entry.stamp != entry.stamp_now()) {
     entry.reopen();
   }
   entry.is_in_use = true;
@@ -39,15 +44,12 @@ Key Plates::frame_key(Plate &plate, int frame, bool look_again)
   Entry &entry = entries_.at(plate.identity);
   const std::vector<int> &frames = entry.source->clip().frames;
   const bool is_new = !entry.source->is_still() && (frame < frames.front() || frame > frames.back());
-  const auto seen = entry.stamps.find(frame);
-  if (is_new ? look_again
-             : seen != entry.stamps.end() && seen->second != stamp_of(entry.source->files(frame))) {
+  if (is_new && look_again) {
     entry.reopen();
   }
   plate.source = entry.source;
   entry.source->require_frames({&frame, 1});
-  const Key stamp = entry.stamps[frame] = stamp_of(entry.source->files(frame));
-  return combine(combine(plate.identity, stamp), frame);
+  return combine(combine(plate.identity, stamp_of(entry.source->files(frame))), frame);
 }
 
 void Plates::close_idle()

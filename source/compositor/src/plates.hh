@@ -17,10 +17,11 @@ public:
     Key identity;
   };
 
+  /// Anew, if its files have been replaced.
   Plate open(const std::vector<Path> &paths, const image::SourceSettings &settings);
 
-  /// Changes when a file of the frame does, and the plate is then opened anew. With `look_again` that also
-  /// happens for a frame that was not there before. Throws if it is missing.
+  /// Changes when a file of the frame does. With `look_again`, the plate is opened anew for a frame that was
+  /// not there before. Throws if it is missing.
   Key frame_key(Plate &plate, int frame, bool look_again);
 
   /// Closes those that have not been opened since the last call.
@@ -31,10 +32,12 @@ private:
     std::vector<Path> paths;
     image::SourceSettings settings;
     std::shared_ptr<const image::Source> source;
-    std::map<int, Key> stamps;
+    /// Of the first frame's files, from which the source has its format, or of the movie that it holds open.
+    Key stamp = 0;
     bool is_in_use = true;
 
     void reopen();
+    Key stamp_now() const;
   };
   std::map<Key, Entry> entries_;
 };

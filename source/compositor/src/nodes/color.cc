@@ -3,32 +3,44 @@
 
 #include "image/color.hh"
 #include "compositor/spline.hh"
+#include "image/vectors.hh"
 #include "nodes.hh"
 
 namespace horopter::compositor {
 
 namespace {
 
-/// All from 0 to 1, but the value, which is the largest channel.
-float3 to_hsv(const float3 &c)
+using image::Quad;
+
+/// All from 0 to 1, but the value, which is the largest channel. Both ways are in vectors, since grain makes
+/// a branch on the hue unforeseeable.
+[[gnu::always_inline]] inline float3 to_hsv(const float3 &c)
 {
-  const float most = max_component(c);
-  const float range = most - std::min({c.x, c.y, c.z});
-  if (!(range > 0.0f) || most <= 0.0f) {
-    return {0.0f, 0.0f, most};
+  const auto largest = [](Quad three) {
+    const Quad next{three[1], three[2], three[0], three[1]};
+    const Quad last{three[2], three[0], three[1], three[2]};
+    const Quad two = three > next ? three : next;
+    return two > last ? two : last;
+  };
+  const Quad color{c.x, c.y, c.z, c.x};
+  const Quad most = largest(color);
+  const Quad range = most + largest(-color);
+  if (!(range[0] > 0.0f) || most[0] <= 0.0f) {
+    return {0.0f, 0.0f, most[0]};
   }
-  const float sixths = most == c.x   ? (c.y - c.z) / range
-                       : most == c.y ? 2.0f + (c.z - c.x) / range
-                                     : 4.0f + (c.x - c.y) / range;
-  return {(sixths < 0.0f ? sixths + 6.0f : sixths) / 6.0f, range / most, most};
+  // The hue if red, green or blue is the largest. Two that tie agree.
+  Quad sixths = (Quad{c.y, c.z, c.x, c.y} - Quad{c.z, c.x, c.y, c.z}) / range + Quad{0.0f, 2.0f, 4.0f, 0.0f};
+  sixths = sixths < 0.0f ? sixths + 6.0f : sixths;
+  return {largest(color == most ? sixths : 0.0f)[0] * (1.0f / 6.0f), range[0] / most[0], most[0]};
 }
 
-float3 from_hsv(const float3 &hsv)
+[[gnu::always_inline]] inline float3 from_hsv(const float3 &hsv)
 {
-  const float sixths = 6.0f * (hsv.x - std::floor(hsv.x));
-  const auto channel = [&](float pure) { return hsv.z * mix(1.0f, std::clamp(pure, 0.0f, 1.0f), hsv.y); };
-  return {channel(std::abs(sixths - 3.0f) - 1.0f), channel(2.0f - std::abs(sixths - 2.0f)),
-          channel(2.0f - std::abs(sixths - 4.0f))};
+  const Quad offset = 6.0f * (hsv.x - std::floor(hsv.x)) - Quad{3.0f, 2.0f, 4.0f};
+  const Quad distance = offset > -offset ? offset : -offset;
+  const Quad pure = image::clip(distance * Quad{1.0f, -1.0f, -1.0f} + Quad{-1.0f, 2.0f, 2.0f}, 1.0f);
+  const Quad color = hsv.z * (1.0f + (pure - 1.0f) * hsv.y);
+  return {color[0], color[1], color[2]};
 }
 
 /// A change of straight colour that a mask can hold back.
@@ -147,10 +159,9 @@ struct HueSaturation : Grade {
 
   Layer build(Context &node) const
   {
-    return grade(node, [*this](const float3 &color) {
+    return grade(node, [*this, turn = hue / 360.0f](const float3 &color) {
       const float3 hsv = to_hsv(color);
-      return from_hsv(
-          {hsv.x + hue / 360.0f, std::min(hsv.y * saturation, std::max(hsv.y, 1.0f)), hsv.z * value});
+      return from_hsv({hsv.x + turn, std::min(hsv.y * saturation, std::max(hsv.y, 1.0f)), hsv.z * value});
     });
   }
 };

@@ -17,6 +17,12 @@ float inverse_depth(float depth)
   return depth > 0.0f && depth < 1e9f ? 1.0f / depth : 0.0f;
 }
 
+/// Along the baseline, on which the eyes are at -0.5 and 0.5.
+float place_of(optics::Pivot pivot)
+{
+  return pivot == optics::Pivot::Left ? -0.5f : pivot == optics::Pivot::Right ? 0.5f : 0.0f;
+}
+
 /// Parallax is linear in the inverse of depth.
 struct DepthMapping {
   enum class Rig { Auto, Camera, Range };
@@ -166,8 +172,7 @@ struct StereoFromDepth : DepthMapping {
   {
     const Layer picture = node.input("image");
     const Layer parallax = disparity_of(node, picture);
-    const float start = view == optics::Pivot::Left ? -1.0f : view == optics::Pivot::Right ? 1.0f : 0.0f;
-    const float travel = 0.5f * (side(node.eye()) - start);
+    const float travel = 0.5f * side(node.eye()) - place_of(view);
     const bool holes = node.output() == "holes";
     Layer result = node.compute({picture, parallax}, [travel, holes](Inputs inputs, const Progress &) {
       const vision::NewView moved(inputs[1].color, travel);
@@ -238,9 +243,7 @@ struct ChangeInterocular {
                                    ? node.pair("disparity")
                                    : PerEye<Layer>{matched_disparity(node, pair, Eye::Left),
                                                    matched_disparity(node, pair, Eye::Right)};
-    // Along the old baseline, on which the eyes were at -0.5 and 0.5.
-    const float fixed = pivot == optics::Pivot::Left ? -0.5f : pivot == optics::Pivot::Right ? 0.5f : 0.0f;
-    const float place = mix(fixed, 0.5f * side(eye), factor);
+    const float place = mix(place_of(pivot), 0.5f * side(eye), factor);
     const Eye nearer = place == 0.0f ? eye : place < 0.0f ? Eye::Left : Eye::Right;
     return node.compute({pair[nearer], maps[nearer], pair[other(nearer)], maps[other(nearer)]},
                         [place, nearer, gain = factor](Inputs inputs, const Progress &) {

@@ -8,14 +8,14 @@ namespace horopter::compositor {
 
 namespace {
 
-Layer blurred(Context &node, const Layer &picture, float2 sigma)
+/// The sum of the blurs of a layer that has a size.
+Layer blurred(Context &node, const Layer &picture, std::vector<float2> sigmas)
 {
-  if (!picture.step) {
-    return picture;
+  for (float2 &sigma : sigmas) {
+    sigma.x /= picture.format.pixel_aspect;
   }
-  sigma.x /= picture.format.pixel_aspect;
-  return node.compute({picture}, [sigma](Inputs inputs, const Progress &) {
-    return View{gaussian_blur(inputs[0].color, sigma), inputs[0].passes};
+  return node.compute({picture}, [sigmas](Inputs inputs, const Progress &) {
+    return View{gaussian_blur(inputs[0].color, sigmas), inputs[0].passes};
   });
 }
 
@@ -36,7 +36,11 @@ struct Blur {
     type.add("stretch", &Blur::stretch).range(0, 10).soft(0, 2).explain("Multiplies it, across and up");
   }
 
-  Layer build(Context &node) const { return blurred(node, node.input("image"), stretch * sigma); }
+  Layer build(Context &node) const
+  {
+    const Layer picture = node.input("image");
+    return picture.step && sigma > 0.0f ? blurred(node, picture, {stretch * sigma}) : picture;
+  }
 };
 
 struct Glare {
@@ -87,13 +91,10 @@ struct Glare {
         sigmas.emplace_back(across, sigma);
       }
     }
-    Layer sum = node.output() == "image" ? picture : Layer(float4(0.0f));
-    for (const float2 &sigma : sigmas) {
-      sum = node.shade([gain = strength / float(sigmas.size())](
-                           const float4 &base, const float4 &glow) { return base + glow * gain; },
-                       sum, blurred(node, bright, sigma));
-    }
-    return sum;
+    const float gain = bright.step ? strength / float(sigmas.size()) : strength;
+    return node.shade([gain](const float4 &base, const float4 &glow) { return base + glow * gain; },
+                      node.output() == "image" ? picture : Layer(float4(0.0f)),
+                      bright.step ? blurred(node, bright, sigmas) : bright);
   }
 };
 

@@ -110,7 +110,7 @@ struct Keying {
           const float raw = 1.0f - lead(straight(pixel)) / lead(key_color);
           const float clipped =
               std::clamp((raw - clip_black) / std::max(clip_white - clip_black, 1e-6f), 0.0f, 1.0f);
-          return std::max(std::min(clipped, 1.0f - garbage.x), core.x);
+          return std::clamp(std::max(std::min(clipped, 1.0f - garbage.x), core.x), 0.0f, 1.0f);
         },
         picture, node.input_or("garbage", 0.0f), node.input_or("core", 0.0f));
     if (node.output() == "matte") {
