@@ -104,6 +104,46 @@ TEST_F(Edit, EasingMovesTheShotThatHasRoom)
   EXPECT_TRUE(attempt("edit ease film.hedit --at 3").err.contains("nearest is on frame 9"));
 }
 
+TEST_F(Edit, EasingSaysWhereItLeavesTheBudgetAwayFromTheCut)
+{
+  cut_cards();
+  horopter("save near.hshot --set objects.Card.location@6=0,30,0 --set objects.Card.location@8=0,2.5,0 --set "
+           "camera.clip_end=100 -o near.hshot");
+  EXPECT_EQ(check()["faults"].array().size(), 1U) << "only the jump";
+  // The card is at 16.25 m on frame 7, which gives 1.63%, and the ramp adds 0.59%.
+  const std::string said = horopter("edit ease film.hedit --length 4").err;
+  EXPECT_TRUE(said.contains("'near' is 0.22% out of budget on frame 7")) << said;
+  EXPECT_FALSE(said.contains("'far'")) << said;
+  EXPECT_NEAR(check("film.hedit --frames 7")["frames"].at(0)["far_percent"].number(), 2.22, 0.01);
+}
+
+TEST_F(Edit, ResumingSkipsOnlyFramesOfTheSameSettings)
+{
+  cut_cards();
+  const auto finished = [&](const std::string &frames, const std::string &more = "") {
+    const std::string said =
+        horopter("render film.hedit --resume --set render.samples=1 -o %V.####.png --frames " + frames + more)
+            .err;
+    const size_t end = said.find(" frames are finished");
+    return said.substr(end - 6, 6);
+  };
+  EXPECT_EQ(finished("7-8"), "0 of 2");
+  const auto written = std::filesystem::last_write_time(folder / "left.0008.png");
+  EXPECT_EQ(finished("7-10"), "2 of 4") << "whichever strips the other frames show";
+  EXPECT_EQ(std::filesystem::last_write_time(folder / "left.0008.png"), written);
+  std::filesystem::remove(folder / "right.0009.png");
+  EXPECT_EQ(finished("7-10"), "3 of 4");
+  horopter("save far.hshot --set camera.lens=50 -o far.hshot");
+  EXPECT_EQ(finished("7-10"), "2 of 4");
+  EXPECT_EQ(finished("7-10", " --set camera.shift_y@1=0.01"), "0 of 4");
+  EXPECT_EQ(finished("7-10", " --set camera.shift_y@1=0.02"), "0 of 4");
+  EXPECT_EQ(finished("7-10", " --set camera.shift_y@1=0.02 --set strips.near.shift=1"), "0 of 4");
+
+  expect_refusal(2, "render film.hedit --frames 8-9 -o one.png", "####");
+  expect_refusal(1, "render film.hedit --frames 1 --set scene.camera= -o one.png",
+                 "near.hshot: has no camera");
+}
+
 TEST_F(Edit, ADissolveKeepsBothSubjectsAtOneGlidingDepth)
 {
   cut_cards();

@@ -163,6 +163,39 @@ TEST_F(Stereography, APanoramaIsSolvedAndCheckedInDegrees)
   EXPECT_EQ(kinds("round.hshot --set camera.stereo.interocular_distance=0.2"), Kinds{"budget"});
 }
 
+TEST_F(Stereography, ADomesStillsSayWhatTheyAre)
+{
+  write_cards();
+  horopter("save cards.hshot --set camera.type=fisheye --set camera.dome.angle=210.5 --set "
+           "render.resolution=32,32 -o dome.hshot");
+  for (const std::string extension : {".png", ".jpg", ".tif", ".exr"}) {
+    horopter("render dome.hshot -o %V" + extension);
+    const image::Lens lens = picture("%V" + extension).format.lens;
+    EXPECT_EQ(lens.type, optics::CameraType::Fisheye) << extension;
+    EXPECT_EQ(lens.dome.angle, 210.5f) << extension;
+  }
+  EXPECT_TRUE(attempt("check --json %V.png").out.contains("near_degrees"));
+}
+
+TEST_F(Stereography, ARigThatWouldLookWrongIsNotSolvedInSilence)
+{
+  write_cards();
+  EXPECT_FALSE(horopter("solve cards.hshot -o a.hshot").err.contains("stretched"));
+  const std::string said = horopter("solve cards.hshot --set objects.Far.location=0.4,2.3,0 --set "
+                                    "objects.Far.scale=0.3,0.3,1 -o a.hshot")
+                               .err;
+  ASSERT_TRUE(said.contains("stretched")) << said;
+  const std::string advice = said.substr(said.find("camera.stereo."));
+  const rna::Json frame = check("a.hshot --set " + words(advice).front())["frames"].at(0);
+  EXPECT_NEAR(frame["roundness"].number(), 1.0, 0.01);
+
+  expect_refusal(1, "solve cards.hshot --hold Far --set scene.screen.in_front=0 -o b.hshot",
+                 "the budget is zero");
+  expect_refusal(
+      1, "render cards.hshot --set camera.type=equirectangular --set camera.dome.latitude=90,-90 -o b.png",
+      "from less to more");
+}
+
 TEST_F(Stereography, AShotsOwnFaultsAreFound)
 {
   write_cards();

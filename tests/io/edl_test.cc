@@ -71,6 +71,8 @@ TEST(Edl, ReadsTheSameAsPeopleSaveIt)
     }
     EXPECT_TRUE(edit_of(text + "\x1a") == edit_of(reel));
   }
+  auto pasted = std::views::split(reel, ' ') | std::views::join_with(std::string_view("\u00a0"));
+  EXPECT_TRUE(edit_of(std::ranges::to<std::string>(pasted)) == edit_of(reel));
 }
 
 TEST(Edl, DropFrameTimecodeKeepsToTheClock)

@@ -182,6 +182,35 @@ TEST_F(Scenes, ObjHasYUpAndPlyAndStlHaveZUp)
   EXPECT_TRUE(warnings.messages[0].contains("A.mtl is missing"));
 }
 
+TEST_F(Scenes, MeshesThatWerePastedOrIndentedReadTheSame)
+{
+  const auto replaced = [](const std::string &text, char letter, std::string_view with) {
+    return std::views::split(text, letter) | std::views::join_with(with) | std::ranges::to<std::string>();
+  };
+  for (const auto &[name, text] : std::map<std::string, std::string>{
+           {"a.obj", "v 0 0 0\nv -1 0 0\nv 0 2 0\nf 1 2\\\n 3\n"},
+           {"a.stl",
+            "solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex -1 0 0\nvertex 0 0 2\nendloop\n"
+            "endfacet\nendsolid a\n"},
+           {"a.ply",
+            "ply\nformat ascii 1.0\ncomment by hand\nelement vertex 3\nproperty float x\nproperty float y\n"
+            "property float z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n"
+            "-1 0 0\n0 0 2\n3 0 1 2\n"}}) {
+    for (const std::string &untidy : {text, "\xef\xbb\xbf" + text, replaced(text, ' ', "\u00a0"),
+                                      replaced(text, '-', "\u2212"), replaced(text, '\n', "\r\n\t ")}) {
+      write_file(folder / name, untidy);
+      const std::vector<float3> found = corners(imported(folder / name));
+      EXPECT_TRUE(found.size() == 3 && near(found[1], {-1, 0, 0}) && near(found[2], {0, 0, 2})) << untidy;
+    }
+    write_file(folder / name, "\xff\xfe" + text);
+    EXPECT_TRUE(fails_with([&] { imported(folder / name); }, {name, "UTF-16"}));
+  }
+  EXPECT_EQ(warnings.messages, std::vector<std::string>());
+  write_file(folder / "a.obj", "This is a letter, and no mesh at all.\n");
+  imported(folder / "a.obj");
+  EXPECT_EQ(warnings.messages, std::vector<std::string>{"a.obj: holds no faces"});
+}
+
 TEST_F(Scenes, RealFilesHaveAllTheirTriangles)
 {
   SKIP_WITHOUT_SHARED_FILES();

@@ -1,5 +1,7 @@
 #include "optics/view.hh"
 
+#include "optics/parallax.hh"
+
 #include <utility>
 
 namespace horopter::optics {
@@ -72,9 +74,7 @@ View::View(const Camera &camera, const Raster &raster, const float4x4 &camera_to
   }
   else if (eye) {
     circle_radius_ = 0.5f * side(*eye) * camera.stereo.interocular_distance;
-    if (camera.stereo.convergence_mode != ConvergenceMode::Parallel) {
-      inverse_convergence_ = 1.0f / camera.stereo.convergence_distance;
-    }
+    inverse_convergence_ = inverse_convergence(camera.stereo);
   }
 }
 

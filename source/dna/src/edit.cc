@@ -9,21 +9,20 @@ namespace {
 
 using rna::Unit;
 
-template<typename T>
-void add_distances(rna::Builder<T> &type, const char *interocular, const char *convergence)
+template<typename T> void add_distances(rna::Builder<T> &type, const char *help)
 {
   type.add("interocular_distance", &RigDistances::interocular_distance)
       .fixed()
       .in(Unit::Metres)
       .range(0, 1e6)
       .soft(0, 1)
-      .explain(interocular);
+      .explain(help);
   type.add("convergence_distance", &RigDistances::convergence_distance)
       .fixed()
       .in(Unit::Metres)
       .range(0, infinite_distance)
       .soft(0, 100)
-      .explain(convergence);
+      .explain(help);
 }
 
 } // namespace
@@ -65,14 +64,12 @@ void describe(rna::Builder<Transition> &type)
 
 void describe(rna::Builder<RigDistances> &type)
 {
-  constexpr const char *help = "The shot's own when it was tweaked; 0 is not known";
-  add_distances(type, help, help);
+  add_distances(type, "The shot's own when it was tweaked; 0 is not known");
 }
 
 void describe(rna::Builder<Tweak> &type)
 {
   add_distances(type,
-                "On the shot's first frame; its keyframes follow in proportion. 0 leaves the shot's own",
                 "On the shot's first frame; its keyframes follow in proportion. 0 leaves the shot's own");
   type.add("base", &Tweak::base).hidden().explain("Shows whether the shot's rig has changed since");
 }

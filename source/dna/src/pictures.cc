@@ -84,7 +84,7 @@ void describe(rna::Builder<PictureLens> &type)
     types.push_back({item.name, item.label});
   }
   type.add("type", &PictureLens::type).one_of(std::move(types)).explain("The projection");
-  describe_like(type.add("lens", &PictureLens::lens).fixed(), rna::type_of<Camera>());
+  describe_like(type.add("lens", &PictureLens::lens), rna::type_of<Camera>());
   type.group<DomeOfPicture>("dome").explain("For every type but perspective");
 }
 

@@ -16,13 +16,21 @@ struct DocumentFormat {
   const char *noun;
   int version;
 
-  /// The keys that a file starts with.
-  rna::Json heading() const { return rna::Json::Object{{"format", name}, {"version", version}}; }
+  /// The keys that a file starts with, then those of `stored`.
+  rna::Json file_of(const rna::Json &stored) const
+  {
+    rna::Json::Object keys{{"format", name}, {"version", version}};
+    keys.append_range(stored.object());
+    return keys;
+  }
 
   void check(const rna::Json &json) const
   {
     if (!json.is_object() || json["format"] != rna::Json(name)) {
       throw Error(R"(it is not {} {}, which has "format": "{}")", *noun == 'e' ? "an" : "a", noun, name);
+    }
+    if (json["version"] && !json["version"].is_number()) {
+      throw Error(R"(its "version" is not a number)");
     }
     if (const int found = json["version"].integer_or(version); found > version) {
       throw Error("it is a version {} {} from a newer Horopter; this one reads version {}", found, noun,

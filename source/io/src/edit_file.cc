@@ -14,23 +14,6 @@ using rna::Json;
 
 constexpr DocumentFormat edit_format{"horopter-edit", "edit", edit_version};
 
-void read_animation(dna::Edit &edit, const Json &json)
-{
-  for (const auto &[path, keys] : json.object()) {
-    try {
-      rna::Curve curve = read_curve(kernel::property(edit, path), keys);
-      if (!curve.empty()) {
-        // Checks that it can be animated.
-        kernel::set_key(edit, path, curve.front());
-      }
-      edit.animation.set_curve(path, std::move(curve));
-    }
-    catch (const Error &error) {
-      throw Error("animation of {}: {}", path, error.what());
-    }
-  }
-}
-
 } // namespace
 
 bool is_edit(const Path &path)
@@ -54,7 +37,7 @@ dna::Edit parse_edit(std::string_view text, const Path &folder)
   for (const auto &[name, strip] : edit.strips) {
     kernel::require_within_limits(name, strip);
   }
-  read_animation(edit, json["animation"]);
+  read_keyframes(edit, json["animation"]);
   return edit;
 }
 
@@ -67,15 +50,8 @@ dna::Edit read_edit(const Path &path)
 
 void write_edit(const dna::Edit &edit, const Path &path)
 {
-  Json json = edit_format.heading();
-  const Json stored = rna::to_json(rna::ref(edit), folder_of(path));
-  for (const auto &[key, value] : stored.object()) {
-    json.add(key, value);
-  }
-  Json &animation = json.add("animation", Json::Object());
-  for (const auto &[animated, curve] : edit.animation.curves()) {
-    animation.add(animated, curve_json(*curve));
-  }
+  Json json = edit_format.file_of(rna::to_json(rna::ref(edit), folder_of(path)));
+  json.add("animation", keyframes_json(edit));
   write_file(path, json.dump() + "\n");
 }
 

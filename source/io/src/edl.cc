@@ -5,6 +5,7 @@
 #include "kernel/strips.hh"
 
 #include "document_file.hh"
+#include "plain_text.hh"
 
 #include <charconv>
 
@@ -248,12 +249,10 @@ bool is_edl(const Path &path)
 
 Edl parse_edl(std::string_view text)
 {
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    throw Error("the text is UTF-16: save it as UTF-8");
-  }
-  text.remove_prefix(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+  std::string plain;
+  append_plainly(plain, without_byte_order_mark(text));
   // Lists from old systems end in Ctrl-Z.
-  text = text.substr(0, text.find('\x1a'));
+  text = std::string_view(plain).substr(0, plain.find('\x1a'));
   Parser parser;
   for (int number = 1; !text.empty(); number++) {
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));

@@ -13,8 +13,6 @@ void read_gltf_from(const Path &path, SceneFile &file, const Progress &progress)
 void read_with_blender(SceneFile &file, const Progress &progress);
 /// FBX, OBJ, PLY and STL.
 void read_with_assimp(SceneFile &file, const Progress &progress);
-/// Throws for a PLY or STL file that is cut off, and warns of an OBJ file that seems to be.
-void require_whole_mesh(const Path &path);
 void read_volume(SceneFile &file, const Progress &progress);
 
 /// On all threads, starting them in order.

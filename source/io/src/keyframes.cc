@@ -1,7 +1,7 @@
 #include "keyframes.hh"
 
 #include "kernel/objects.hh"
-#include "kernel/properties.hh"
+#include "kernel/strips.hh"
 #include "rna/access.hh"
 #include "rna/storage.hh"
 
@@ -32,8 +32,6 @@ rna::Key read_key(const rna::Property &property, const Json &json)
           rna::Interpolation(interpolation - interpolations.begin())};
 }
 
-} // namespace
-
 Json curve_json(const rna::Curve &curve)
 {
   Json keys = Json::Array();
@@ -45,14 +43,31 @@ Json curve_json(const rna::Curve &curve)
   return keys;
 }
 
-rna::Curve read_curve(const rna::Property &property, const Json &keys)
+/// `full_path` gives the path that a curve is kept under.
+template<typename Document>
+void read_curves(Document &document, const Json &json,
+                 const std::function<std::string(const std::string &)> &full_path)
 {
-  rna::Curve curve;
-  for (const Json &key : keys.array()) {
-    curve.push_back(read_key(property, key));
+  for (const auto &[path, keys] : json.object()) {
+    try {
+      const rna::Property &property = kernel::property(document, path);
+      rna::Curve curve;
+      for (const Json &key : keys.array()) {
+        curve.push_back(read_key(property, key));
+      }
+      if (!curve.empty()) {
+        // Checks that it can be animated, and frees a camera that is keyed in world space from its parent.
+        kernel::set_key(document, path, curve.front());
+      }
+      document.animation.set_curve(full_path(path), std::move(curve));
+    }
+    catch (const Error &error) {
+      throw Error("animation of {}: {}", path, error.what());
+    }
   }
-  return curve;
 }
+
+} // namespace
 
 Json keyframes_json(const dna::Shot &shot)
 {
@@ -72,22 +87,25 @@ Json keyframes_json(const dna::Shot &shot)
   return json;
 }
 
+Json keyframes_json(const dna::Edit &edit)
+{
+  Json json = Json::Object();
+  for (const auto &[path, curve] : edit.animation.curves()) {
+    json.add(path, curve_json(*curve));
+  }
+  return json;
+}
+
 void read_keyframes(dna::Shot &shot, const Json &json, Given &given)
 {
-  for (const auto &[path, keys] : json.object()) {
-    try {
-      rna::Curve curve = read_curve(kernel::property(shot, path), keys);
-      if (!curve.empty()) {
-        // Checks that it can be animated, and frees a camera that is keyed in world space from its parent.
-        kernel::set_key(shot, path, curve.front());
-      }
-      shot.animation.set_curve(*given.insert(kernel::full_path(shot, path)).first, std::move(curve));
-    }
-    catch (const Error &error) {
-      throw Error("animation of {}: {}", path, error.what());
-    }
-  }
+  read_curves(shot, json,
+              [&](const std::string &path) { return *given.insert(kernel::full_path(shot, path)).first; });
   kernel::remove_stray_keys(shot);
+}
+
+void read_keyframes(dna::Edit &edit, const Json &json)
+{
+  read_curves(edit, json, std::identity());
 }
 
 } // namespace horopter::io

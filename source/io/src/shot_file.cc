@@ -70,11 +70,7 @@ Json plain_json(const dna::Shot &shot, const Path &folder)
   dna::Shot settings = shot;
   settings.objects = {};
   settings.materials = {};
-  Json json = shot_format.heading();
-  const Json stored = rna::to_json(rna::ref(settings), folder);
-  for (const auto &[key, value] : stored.object()) {
-    json.add(key, value);
-  }
+  Json json = shot_format.file_of(rna::to_json(rna::ref(settings), folder));
   json.add("objects", items_json(shot.objects, shot.imported.objects, folder));
   json.add("materials", items_json(shot.materials, shot.imported.materials, folder));
   json.add("animation", keyframes_json(shot));

@@ -127,7 +127,7 @@ void Node::set_matrix(const float4x4 &matrix)
   scale = parts.scale;
 }
 
-std::vector<std::string> add_nodes(SceneFile &file, std::vector<Node> nodes)
+void add_nodes(SceneFile &file, std::vector<Node> nodes)
 {
   std::vector<std::string> names;
   names.reserve(nodes.size());
@@ -159,16 +159,6 @@ std::vector<std::string> add_nodes(SceneFile &file, std::vector<Node> nodes)
       object.motion = std::make_shared<const dna::Motion>(std::move(motion));
     }
   }
-  return names;
-}
-
-dna::Camera camera_with(float vertical_field, float aspect)
-{
-  dna::Camera camera;
-  camera.sensor_fit = optics::SensorFit::Vertical;
-  camera.sensor_height = camera.sensor_width / std::clamp(aspect, 0.01f, 100.0f);
-  camera.lens = std::clamp(0.5f * camera.sensor_height / std::tan(0.5f * vertical_field), 0.01f, 1e5f);
-  return camera;
 }
 
 } // namespace horopter::io

@@ -38,10 +38,7 @@ struct Node {
   void set_matrix(const float4x4 &matrix);
 };
 
-/// Returns the name that each node's object got.
-std::vector<std::string> add_nodes(SceneFile &file, std::vector<Node> nodes);
-
-/// For a vertical field of view in radians, on a sensor 36 mm wide.
-dna::Camera camera_with(float vertical_field, float aspect);
+/// Adds an object for each, under a free name.
+void add_nodes(SceneFile &file, std::vector<Node> nodes);
 
 } // namespace horopter::io

@@ -7,6 +7,19 @@
 
 namespace horopter::kernel {
 
+/// For a path of the form `PREFIX.NAME.PROPERTY` that leads into one of `items`, the name and the property.
+inline std::optional<std::pair<std::string, std::string>>
+item_property(const rna::Items &items, std::string_view prefix, std::string_view path)
+{
+  const size_t dot = path.rfind('.');
+  if (!path.starts_with(prefix) || dot < prefix.size()) {
+    return std::nullopt;
+  }
+  const std::string name(path.substr(prefix.size(), dot - prefix.size()));
+  return items.contains(name) ? std::optional(std::pair(name, std::string(path.substr(dot + 1))))
+                              : std::nullopt;
+}
+
 /// Checked, with a relative file taken from the current folder.
 inline rna::Value value_to_store(const rna::Property &described, const rna::Value &value)
 {

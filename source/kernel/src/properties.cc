@@ -20,19 +20,9 @@ bool is_in_world_space(std::string_view path)
   return path == "camera.location" || path == "camera.rotation";
 }
 
-/// For a path of the form `objects.NAME.PROPERTY`, the name and the property.
-std::optional<std::pair<std::string, std::string>> object_property(const dna::Shot &shot,
-                                                                   std::string_view full)
+auto object_property(const dna::Shot &shot, std::string_view full)
 {
-  constexpr std::string_view prefix = "objects.";
-  const size_t dot = full.rfind('.');
-  if (!full.starts_with(prefix) || dot < prefix.size()) {
-    return std::nullopt;
-  }
-  const std::string_view name = full.substr(prefix.size(), dot - prefix.size());
-  return shot.objects.contains(name)
-             ? std::optional(std::pair(std::string(name), std::string(full.substr(dot + 1))))
-             : std::nullopt;
+  return item_property(shot.objects, "objects.", full);
 }
 
 bool has_imported_motion(const dna::Shot &shot, std::string_view full)

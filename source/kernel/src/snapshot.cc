@@ -296,6 +296,11 @@ tracer::Job Snapshot::job() const
     throw Error("the camera sees nothing: its clip_end ({}) is not beyond its clip_start ({})",
                 camera->optics.clip_end, camera->optics.clip_start);
   }
+  if (const optics::DomeSettings &dome = camera->optics.dome;
+      camera->optics.type == optics::CameraType::Equirectangular &&
+      (dome.longitude.x >= dome.longitude.y || dome.latitude.x >= dome.latitude.y)) {
+    throw Error("the camera's longitude and latitude must each run from less to more, as in -90,90");
+  }
   return {*camera, shot.render.raster, shot.views(), shot.render, shot.render.passes};
 }
 

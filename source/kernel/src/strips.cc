@@ -50,7 +50,7 @@ void rise_clear(dna::Edit &edit, const std::string &name)
   Strip &strip = edit.strips.edit(name);
   std::array<bool, dna::most_channels + 1> taken{};
   for (const auto &[other_name, other] : edit.strips) {
-    taken.at(other.channel) |= other_name != name && other.start < strip.end() && strip.start < other.end();
+    taken.at(other.channel) |= other.start < strip.end() && strip.start < other.end() && other_name != name;
   }
   const auto *const free = std::find(taken.cbegin() + strip.channel, taken.cend(), false);
   if (free == taken.cend()) {
@@ -64,18 +64,6 @@ void require_room(const dna::Edit &edit)
   if (edit.strips.size() >= dna::most_strips) {
     throw UsageError("an edit holds no more than {} strips", dna::most_strips);
   }
-}
-
-/// The strip that a path such as `strips.NAME.start` leads into.
-std::optional<std::string> strip_of(const dna::Edit &edit, std::string_view path)
-{
-  constexpr std::string_view prefix = "strips.";
-  const size_t dot = path.rfind('.');
-  if (!path.starts_with(prefix) || dot < prefix.size()) {
-    return std::nullopt;
-  }
-  std::string name(path.substr(prefix.size(), dot - prefix.size()));
-  return edit.strips.contains(name) ? std::optional(std::move(name)) : std::nullopt;
 }
 
 } // namespace
@@ -104,7 +92,8 @@ bool is_animated(const dna::Edit &edit, std::string_view path)
 
 void set(dna::Edit &edit, std::string_view path, const rna::Value &value)
 {
-  const std::optional<std::string> strip = strip_of(edit, path);
+  const std::optional<std::string> strip =
+      item_property(edit.strips, "strips.", path).transform([](const auto &found) { return found.first; });
   const int start = strip ? edit.strips.at(*strip).start : 0;
   rna::set(rna::ref(edit), path, value_to_store(property(edit, path), value));
   edit.animation.set_curve(path, {});

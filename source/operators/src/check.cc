@@ -4,7 +4,6 @@
 #include "base/parallel.hh"
 #include "compositor/compositor.hh"
 #include "image/pattern.hh"
-#include "kernel/properties.hh"
 #include "render/compositing.hh"
 
 #include "verdict.hh"
@@ -59,8 +58,7 @@ Check check_shot(const dna::Shot &shot, std::vector<int> frames, render::Rendere
   const bool has_range = shot.scene.frame_end != dna::Scene().frame_end;
   const auto plates = render::composite_of_plates(shot);
   if (frames.empty() && (!plates || has_range)) {
-    frames.assign_range(
-        std::views::iota(shot.scene.frame_start, std::max(shot.scene.frame_start, shot.scene.frame_end) + 1));
+    frames = render::frames_of(shot.scene);
   }
   if (plates) {
     const auto graph = std::make_shared<compositor::Compositor>(compositor::Compositor::Use::Batch);
@@ -81,7 +79,7 @@ Check check_shot(const dna::Shot &shot, std::vector<int> frames, render::Rendere
     report_step(progress, index, frames);
     const int frame = frames[index];
     if (plates) {
-      append(check, judge_picture(frame, check.picture(frame), kernel::at_frame(shot, frame).scene.screen));
+      append(check, judge_picture(frame, check.picture(frame), check.screen));
       continue;
     }
     if (!shot.scene.stereo.enabled) {
@@ -90,11 +88,11 @@ Check check_shot(const dna::Shot &shot, std::vector<int> frames, render::Rendere
     }
     const kernel::Snapshot snapshot =
         renderer.evaluator.evaluate(shot, frame, kernel::Evaluator::Shutter::Instant);
-    if (snapshot.scene != last.scene || snapshot.camera != last.camera) {
+    if (!render::look_alike(snapshot, last)) {
       survey = render::survey_scene(snapshot, renderer.tracer);
     }
     last = snapshot;
-    Verdict verdict = judge_survey(frame, {survey}, snapshot.shot.scene.screen, shot.render.raster.size.y);
+    Verdict verdict = judge_survey(frame, {survey}, check.screen, shot.render.raster.size.y);
     const optics::DepthReport &depth = verdict.checked.depth;
     if (!depth.is_known) {
       verdict.checked.note = "the camera sees no surface";

@@ -3,6 +3,7 @@
 #include "image/color.hh"
 #include "render/edit_player.hh"
 
+#include "edit_range.hh"
 #include "verdict.hh"
 
 namespace horopter::operators {
@@ -56,15 +57,9 @@ void judge_cut(const dna::Edit &edit, const render::ScriptCut &cut, Verdict &ver
 Check check_edit(const dna::Edit &edit, const MediaPointer &media, std::vector<int> frames,
                  const Progress &progress)
 {
-  const int last = kernel::last_frame(edit);
-  if (last == 0) {
-    throw Error("the edit has no strips");
-  }
+  const int last = last_frame_to_make(edit, frames);
   if (frames.empty()) {
     frames.assign_range(std::views::iota(1, last + 1));
-  }
-  if (frames.front() < 1 || frames.back() > last) {
-    throw UsageError("the edit has frames 1 to {}", last);
   }
   Check check{.title = "the edit", .screen = edit.scene.screen};
   const std::vector<kernel::Cut> cuts = kernel::cuts_of(edit);

@@ -77,7 +77,9 @@ std::vector<std::pair<std::string, std::string>> key_figures(const Check &check)
       figures.emplace_back("Vertical", fmt::format("{:.2f} px{}", *highest.depth.vertical, where(highest)));
     }
     if (depth.roundness) {
-      figures.emplace_back("Roundness", fmt::format("{:.2f}{}", *depth.roundness, where(*nearest)));
+      const std::string_view remark = roundness_remark(*depth.roundness);
+      figures.emplace_back("Roundness", fmt::format("{:.2f}{}{}", *depth.roundness, where(*nearest),
+                                                    remark.empty() ? "" : fmt::format(" ({})", remark)));
     }
   }
   for (const render::ScriptCut &cut : check.cuts) {

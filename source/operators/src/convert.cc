@@ -175,7 +175,7 @@ void describe(rna::Builder<Conversion> &type)
       .fixed()
       .range(0, 1000)
       .explain("0 keeps a movie's own, and is 24 for stills");
-  type.add("eye", &T::eye).one_of({{"both"}, {"left"}, {"right"}}).explain("Writes one eye alone");
+  type.add("eye", &T::eye).one_of(dna::eye_choice_items()).explain("Writes one eye alone");
   type.add("output", &T::output).explain("How the output is written");
   type.add("output_right", &T::output_right).explain("The right eye's own path, if wanted");
 }

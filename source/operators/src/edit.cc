@@ -155,7 +155,8 @@ std::string add_strip(dna::Edit &edit, render::Media &media, dna::Strip strip, s
     const image::Format &format = footage->format;
     const int2 size(int(std::lround(float(format.size.x) * format.pixel_aspect)), format.size.y);
     kernel::set(edit, "render.resolution", kernel::property(edit, "render.resolution").clamped(size));
-    edit.scene.fps = footage->fps.value_or(edit.scene.fps);
+    kernel::set(edit, "scene.fps",
+                kernel::property(edit, "scene.fps").clamped(footage->fps.value_or(edit.scene.fps)));
     edit.scene.screen = footage->shot ? footage->shot->scene.screen : edit.scene.screen;
   }
   const bool is_still = !footage || (footage->is_endless && footage->first == footage->last);

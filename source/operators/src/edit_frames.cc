@@ -8,6 +8,8 @@
 
 #include <fmt/ranges.h>
 
+#include "edit_range.hh"
+
 namespace horopter::operators {
 
 namespace {
@@ -53,24 +55,15 @@ void require_frames(const dna::Edit &edit, const std::string &name, const render
 
 /// Opens all that the frames need, so that whatever is missing is named at once.
 render::Target target_of(const dna::Edit &edit, render::Media &media, const render::Request &request,
-                         EditPlayer::Quality quality, const Progress &progress)
+                         const Progress &progress)
 {
-  const Path output = request.output.empty() ? edit.render.output : request.output;
-  if (output.empty()) {
-    throw UsageError("there is no output: give -o, as in -o film.mp4, or set render.output");
-  }
-  const int last = kernel::last_frame(edit);
-  if (last == 0) {
-    throw Error("the edit has no strips");
-  }
+  const Path output = render::output_of(request, edit.render.output);
+  const int last = last_frame_to_make(edit, request.frames);
   image::Clip clip{.format = {.size = edit.render.resolution},
                    .eyes = image::Eyes::Both,
                    .frames = request.frames.empty() ? render::frames_for(output, 1, last) : request.frames,
                    .frame_rate = edit.scene.fps,
                    .name = "the edit"};
-  if (clip.frames.front() < 1 || clip.frames.back() > last) {
-    throw UsageError("the edit has frames 1 to {}", last);
-  }
 
   std::vector<std::string> faults;
   bool has_sound = false;
@@ -96,28 +89,72 @@ render::Target target_of(const dna::Edit &edit, render::Media &media, const rend
   }
 
   // Strips outside these frames are inputs too, so that no job overwrites them.
-  std::string made_of = fmt::format("{} {}", int(quality), rna::hash(rna::ref(edit)));
   std::set<uint64_t> counted;
   for (const auto &[name, strip] : edit.strips) {
     const std::shared_ptr<const render::Footage> footage = media.known(strip).footage;
     clip.inputs.insert(clip.inputs.end(), {strip.path, strip.right_path});
     if (footage && counted.insert(footage->id).second) {
       clip.inputs.append_range(footage->inputs);
-      made_of += footage->shot ? fmt::format(" {}", rna::hash(rna::ref(*footage->shot))) : "";
     }
   }
   std::erase(clip.inputs, Path());
-  render::Target target{{output}, edit.output, clip};
-  target.clip.stamp = render::stamp_of(made_of, edit.animation, clip.inputs, target);
-  return target;
+  return {{output}, edit.output, clip};
+}
+
+/// Changes with all that a strip's pictures are made of.
+std::string signature_of(const dna::Strip &strip, const render::Footage &footage, EditPlayer::Quality quality)
+{
+  if (!footage.shot) {
+    return render::files_signature(footage.inputs);
+  }
+  dna::Shot shot = footage.shot_for(strip);
+  if (footage.is_scene && quality != EditPlayer::Quality::Final) {
+    shot.compositor = {};
+  }
+  return render::targets_of(shot, {"####.exr", {footage.first}}).front().clip.stamp;
+}
+
+/// Stills come in runs that show the same strips, and are stamped with those alone. So a frame's stamp does
+/// not depend on which others are made, and no other footage need be opened.
+std::vector<render::Target> stamped_runs(const dna::Edit &edit, render::Media &media, render::Target whole,
+                                         EditPlayer::Quality quality)
+{
+  if (image::is_movie(whole.destination.output)) {
+    return {whole};
+  }
+  // Finds out now whether all can be written.
+  render::files_of({whole});
+  dna::Edit counted = edit;
+  counted.render.output.clear();
+  const std::string settings = render::stamp_of(
+      fmt::format("{} {}", int(quality), rna::hash(rna::ref(counted))), edit.animation, {}, whole);
+  const std::vector<int> frames = std::exchange(whole.clip.frames, {});
+  whole.clip.inputs.clear();
+
+  const auto show_the_same = [&](int one, int other) {
+    const kernel::Showing a = kernel::showing_at(edit, one), b = kernel::showing_at(edit, other);
+    return a.strip == b.strip && a.outgoing == b.outgoing;
+  };
+  std::vector<render::Target> runs;
+  for (const auto run : std::views::chunk_by(frames, show_the_same)) {
+    std::string made_of = settings;
+    for (const auto &[name, used] : uses_of(edit, {run.front()})) {
+      made_of += signature_of(edit.strips.at(name), *media.footage(edit.strips.at(name)), quality);
+    }
+    render::Target &target = runs.emplace_back(whole);
+    target.clip.frames.assign_range(run);
+    target.clip.stamp = render::stamp_of(made_of, {}, {}, target);
+  }
+  return runs;
 }
 
 std::vector<Path> write_edit(const dna::Edit &edit, const MediaPointer &media, const render::Request &request,
                              EditPlayer::Quality quality, const Progress &progress)
 {
-  std::vector<render::Target> targets{target_of(edit, *media, request, quality, progress.part(0.0, 0.0))};
+  std::vector<render::Target> runs =
+      stamped_runs(edit, *media, target_of(edit, *media, request, progress.part(0.0, 0.0)), quality);
   if (request.resume) {
-    render::skip_finished(targets);
+    render::skip_finished(runs);
   }
   const auto is_scene = [&](const std::string &name) {
     const std::shared_ptr<const render::Footage> footage = media->known(edit.strips.at(name)).footage;
@@ -128,15 +165,25 @@ std::vector<Path> write_edit(const dna::Edit &edit, const MediaPointer &media, c
     context.emplace();
   }
   EditPlayer player(media, quality);
+  int count = 0;
+  for (const render::Target &run : runs) {
+    count += int(run.clip.frames.size());
+  }
+  int made = 0;
   int reused = 0;
-  const auto make = [&](int frame, const Progress &step) {
-    image::Frame picture = player.picture(edit, frame, step);
+  const auto make = [&](int frame, const Progress &) {
+    progress.set_status(fmt::format("Frame {} ({} of {})", frame, made + 1, count));
+    image::Frame picture = player.picture(edit, frame, progress.step(made, count));
+    progress.step(made++, count).set(1.0);
     reused += player.used_render() ? 1 : 0;
     return picture;
   };
-  std::vector<Path> files = render::write_frames(targets.front(), make, progress);
+  std::vector<Path> files;
+  for (const render::Target &run : runs) {
+    files.append_range(render::write_frames(run, make, progress.part(0.0, 0.0)));
+  }
   if (reused > 0) {
-    inform("Finished renders were used on {} of {} frames.", reused, targets.front().clip.frames.size());
+    inform("Finished renders were used on {} of {} frames.", reused, count);
   }
   return files;
 }

@@ -127,7 +127,7 @@ std::string queue_script(const Path &folder, const std::string &name, const std:
 std::string queue_frames(const Path &folder, const std::vector<int> &frames, const FarmRequest &request)
 {
   const size_t each =
-      std::max<size_t>(request.frames_per_task, (frames.size() + most_tasks - 1) / most_tasks);
+      std::max<size_t>(std::max(request.frames_per_task, 1), (frames.size() + most_tasks - 1) / most_tasks);
   std::string commands = "case $SLURM_ARRAY_TASK_ID in\n";
   int tasks = 0;
   for (const auto chunk : std::views::chunk(frames, ptrdiff_t(each))) {

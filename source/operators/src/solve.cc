@@ -3,8 +3,9 @@
 #include "kernel/objects.hh"
 #include "kernel/properties.hh"
 #include "kernel/tweak.hh"
+#include "operators/check.hh"
 #include "optics/view.hh"
-#include "render/depth_survey.hh"
+#include "render/frames.hh"
 
 namespace horopter::operators {
 
@@ -84,9 +85,11 @@ public:
     if (shot_.camera() == nullptr) {
       throw Error("the shot has no camera to solve");
     }
+    if (!(options.easing >= 0.0f)) {
+      throw UsageError("the easing is a time of zero or more seconds, and not {}", options.easing);
+    }
     if (frames_.empty()) {
-      frames_.assign_range(std::views::iota(shot_.scene.frame_start,
-                                            std::max(shot_.scene.frame_start, shot_.scene.frame_end) + 1));
+      frames_ = render::frames_of(shot_.scene);
     }
     const float spacing = std::max(
         float(frames_.back() - frames_.front()) / float(std::max<size_t>(frames_.size() - 1, 1)), 1.0f);
@@ -140,8 +143,7 @@ private:
       progress.set_status(fmt::format("{} frame {}", activity, frames_[index]));
       const kernel::Snapshot snapshot =
           renderer_.evaluator.evaluate(shot_, frames_[index], kernel::Evaluator::Shutter::Instant);
-      if (snapshot.scene == last.scene && snapshot.camera == last.camera &&
-          snapshot.shot.scene.screen == last.shot.scene.screen) {
+      if (render::look_alike(snapshot, last)) {
         repeat(index);
       }
       else {
@@ -249,6 +251,9 @@ private:
       far_depths.push_back(bracket.farthest > 0.0f ? std::min(bracket.farthest, dna::infinite_distance)
                                                    : dna::infinite_distance);
     }
+    if (std::ranges::min(spacings) <= 0.0f) {
+      throw Error("no rig fits: some of the scene lies on a side of the screen where the budget is zero");
+    }
     spacings = calmed(std::move(spacings), reach_);
     const auto moves = [](const Series &values) {
       return std::ranges::max(values) > 1.0001f * std::ranges::min(values);
@@ -313,6 +318,19 @@ private:
     }
   }
 
+  std::string roundness_lines() const
+  {
+    const float roundness = reports_.front().roundness.value_or(0.0f);
+    std::string text = fmt::format("Roundness             {:.2f} on frame {}\n", roundness, frames_.front());
+    if (roundness_remark(roundness) == "stretched") {
+      text += fmt::format(
+          "{0:22}Things will look stretched, as the scene is shallow for its budget. Make that smaller,\n"
+          "{0:22}or set camera.stereo.interocular_distance={1:.3g} afterwards, which is true to life\n",
+          "", kernel::rig_distances(shot_, frames_.front()).interocular_distance / roundness);
+    }
+    return text;
+  }
+
   std::string summary() const
   {
     const auto span_of = [&](const char *path, float scale, const char *unit) {
@@ -338,8 +356,7 @@ private:
     if (nearest.is_known) {
       text += fmt::format("Parallax              {} to {}\n", nearest.text(nearest.near),
                           farthest.text(farthest.far));
-      text += fmt::format("Roundness             {:.2f} on frame {}\n",
-                          reports_.front().roundness.value_or(0.0f), frames_.front());
+      text += roundness_lines();
     }
     for (const auto &[name, scale] : std::views::zip(shot_.rigs.names(), rig_scales_)) {
       text += scale < 1.0f ? fmt::format("Rig {:<18}narrowed to {:.0f}%\n", name, 100.0f * scale) : "";

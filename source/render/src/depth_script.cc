@@ -146,8 +146,7 @@ PictureSurvey DepthScript::own_survey(const Footage &footage, const dna::Strip &
   }
   const kernel::Snapshot snapshot =
       stage.renderer.evaluator.evaluate(footage.shot_for(strip), source_frame, instant);
-  if (snapshot.scene != stage.surveyed.scene || snapshot.camera != stage.surveyed.camera ||
-      side != stage.side) {
+  if (!look_alike(snapshot, stage.surveyed) || side != stage.side) {
     stage.survey = survey_scene(snapshot, stage.renderer.tracer, side);
   }
   stage.surveyed = snapshot;

@@ -5,8 +5,8 @@
 #include "kernel/properties.hh"
 #include "render/compositing.hh"
 
+#include "drawing.hh"
 #include "finished_render.hh"
-#include "scene_view.hh"
 #include "transitions.hh"
 
 namespace horopter::render {
@@ -35,7 +35,7 @@ struct EditPlayer::State {
   DepthScript script;
   Quality quality;
   /// One for each of the script's stages.
-  std::array<std::optional<draw::Offscreen>, 2> offscreens;
+  std::array<std::optional<Drawing>, 2> drawings;
   std::array<std::pair<std::string, std::optional<FinishedRender>>, 2> renders;
   bool used_render = false;
 
@@ -52,14 +52,9 @@ struct EditPlayer::State {
 
   image::Image draw(const dna::Shot &shot, int frame, int stage)
   {
-    std::optional<draw::Offscreen> &offscreen = offscreens[stage];
-    if (!offscreen) {
-      offscreen.emplace(draw::make_resources());
-    }
-    const draw::SceneView view = scene_view(
-        script.renderer(stage).evaluator.evaluate(shot, frame, kernel::Evaluator::Shutter::Instant));
-    offscreen->submit(view);
-    return with_floating_window(offscreen->collect(), view.camera.optics, view.raster);
+    Drawing &drawing = drawings[stage] ? *drawings[stage] : drawings[stage].emplace();
+    drawing.submit(script.renderer(stage).evaluator, shot, frame);
+    return drawing.collect();
   }
 
   image::Image shot_picture(const dna::Edit &edit, const Footage &footage, const dna::Strip &strip, int frame,

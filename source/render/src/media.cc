@@ -35,6 +35,9 @@ void take_clip(Footage &footage, const image::Clip &clip)
 
 Footage footage_of(dna::Shot shot, const Path &path)
 {
+  if (shot.camera() == nullptr) {
+    throw Error("{}: has no camera", path);
+  }
   shot.scene.stereo.eye = dna::EyeChoice::Both;
   const dna::Scene &scene = shot.scene;
   Footage footage{.fps = scene.fps, .inputs = {path}};

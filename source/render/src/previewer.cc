@@ -1,35 +1,32 @@
 #include "render/previewer.hh"
 
 #include "gpu/context.hh"
-#include "image/resample.hh"
 
-#include "scene_view.hh"
-
-#include <deque>
+#include "drawing.hh"
+#include "floating_window.hh"
 
 namespace horopter::render {
 
-draw::SceneView scene_view(const kernel::Snapshot &snapshot)
+void Drawing::submit(kernel::Evaluator &evaluator, const dna::Shot &shot, int frame)
 {
+  const kernel::Snapshot snapshot = evaluator.evaluate(shot, frame, kernel::Evaluator::Shutter::Instant);
   const tracer::Job job = snapshot.job();
-  return {snapshot.scene,
-          job.camera,
-          job.raster,
-          job.views,
-          snapshot.shot.preview,
-          job.settings.transparent_background,
-          job.passes};
+  draw::SceneView view{snapshot.scene,
+                       job.camera,
+                       job.raster,
+                       job.views,
+                       snapshot.shot.preview,
+                       job.settings.transparent_background,
+                       job.passes};
+  offscreen_.submit(view);
+  views_.push_back(std::move(view));
 }
 
-image::Image with_floating_window(image::Image picture, const optics::Camera &camera,
-                                  const optics::Raster &raster)
+image::Image Drawing::collect()
 {
-  for (size_t index = 0; index < picture.views().size() && picture.eye_of(index); index++) {
-    image::Pixels &color = picture.views()[index].color;
-    color =
-        image::apply_mask(color, picture.size(), optics::window_mask(camera, raster, *picture.eye_of(index)));
-  }
-  return picture;
+  const draw::SceneView view = std::move(views_.at(0));
+  views_.pop_front();
+  return with_floating_window(offscreen_.collect(), view.camera.optics, view.raster);
 }
 
 struct Previewer::State {
@@ -38,17 +35,8 @@ struct Previewer::State {
   kernel::Evaluator &evaluator;
 
   gpu::HeadlessContext context;
-  draw::Offscreen offscreen{draw::make_resources()};
+  Drawing drawing;
   size_t submitted = 0;
-  /// Of the frames submitted and not yet collected.
-  std::deque<draw::SceneView> views;
-
-  void submit()
-  {
-    const kernel::Snapshot snapshot =
-        evaluator.evaluate(shot, frames.at(submitted++), kernel::Evaluator::Shutter::Instant);
-    offscreen.submit(views.emplace_back(scene_view(snapshot)));
-  }
 };
 
 Previewer::Previewer(dna::Shot shot, std::vector<int> frames, kernel::Evaluator &evaluator)
@@ -60,12 +48,11 @@ Previewer::~Previewer() = default;
 
 image::Image Previewer::next()
 {
-  while (state_->views.size() < 2 && state_->submitted < state_->frames.size()) {
-    state_->submit();
+  State &state = *state_;
+  while (state.drawing.pending() < 2 && state.submitted < state.frames.size()) {
+    state.drawing.submit(state.evaluator, state.shot, state.frames[state.submitted++]);
   }
-  const draw::SceneView view = std::move(state_->views.at(0));
-  state_->views.pop_front();
-  image::Image picture = with_floating_window(state_->offscreen.collect(), view.camera.optics, view.raster);
+  image::Image picture = state.drawing.collect();
   picture.source = "the preview";
   return picture;
 }

@@ -2,7 +2,7 @@
 
 #include "render/compositing.hh"
 
-#include "scene_view.hh"
+#include "floating_window.hh"
 
 namespace horopter::render {
 

@@ -46,6 +46,7 @@ void stamp_targets(const dna::Shot &shot, const Request &request, std::vector<Ta
   for (const auto &[name, source] : shot.sources) {
     inputs.push_back(source.path);
   }
+  // The outputs' names do not count, but exchanging the two eyes' does.
   const std::string stamp = stamp_of(
       fmt::format("{} {}", rna::hash(rna::ref(counted)), destination.output < destination.output_right),
       shot.animation, inputs, targets.front());
@@ -64,16 +65,18 @@ void skip_finished(std::vector<Target> &targets)
     inform("A movie cannot be resumed, so all of it is made.");
     return;
   }
-  std::vector<int> unfinished;
-  for (const auto &[frame, files] : files_of(targets)) {
-    if (!all_have_stamp(files, targets.front().clip.stamp)) {
-      unfinished.push_back(frame);
+  std::set<int> all, unfinished;
+  for (const Target &target : targets) {
+    for (const auto &[frame, files] : files_of({target})) {
+      all.insert(frame);
+      if (!all_have_stamp(files, target.clip.stamp)) {
+        unfinished.insert(frame);
+      }
     }
   }
-  const size_t count = targets.front().clip.frames.size();
-  inform("{} of {} frames are finished already.", count - unfinished.size(), count);
+  inform("{} of {} frames are finished already.", all.size() - unfinished.size(), all.size());
   for (Target &target : targets) {
-    target.clip.frames = unfinished;
+    std::erase_if(target.clip.frames, [&](int frame) { return !unfinished.contains(frame); });
   }
 }
 

@@ -99,7 +99,7 @@ optics::Raster survey_raster(optics::Raster raster, int longest_side)
 
 bool look_alike(const kernel::Snapshot &a, const kernel::Snapshot &b)
 {
-  return a.scene == b.scene && a.camera == b.camera && a.shot.scene.screen == b.shot.scene.screen;
+  return a.scene == b.scene && a.camera == b.camera;
 }
 
 std::optional<optics::DepthBracket> measure_bracket(const kernel::Snapshot &snapshot, int camera_object,

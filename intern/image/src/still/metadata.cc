@@ -8,6 +8,14 @@
 
 namespace horopter::image {
 
+namespace {
+
+/// In the order of optics::CameraType. Viewers know only the last, and show the others as flat pictures.
+constexpr std::array projection_names{"perspective",  "fisheye",  "fisheye_front",
+                                      "fisheye_rear", "cube_map", "equirectangular"};
+
+} // namespace
+
 uint32_t TiffTags::number(size_t offset, size_t length) const
 {
   const auto value = uint32_t(big_endian(bytes_, offset, length));
@@ -39,10 +47,15 @@ int exif_orientation(std::string_view tiff)
 
 std::vector<std::pair<std::string, std::string>> panorama_tags(const Format &eye)
 {
-  if (eye.lens.type != optics::CameraType::Equirectangular) {
+  if (eye.lens.type == optics::CameraType::Perspective) {
     return {};
   }
   const optics::DomeSettings &dome = eye.lens.dome;
+  if (eye.lens.type != optics::CameraType::Equirectangular) {
+    return {{"GPano:ProjectionType", projection_names[size_t(eye.lens.type)]},
+            {"GPano:UsePanoramaViewer", "False"},
+            {"GPano:InitialHorizontalFOVDegrees", fmt::to_string(dome.angle)}};
+  }
   const float2 per_degree =
       float2(eye.size) / float2(dome.longitude.y - dome.longitude.x, dome.latitude.y - dome.latitude.x);
   const auto whole = [](float pixels) { return std::to_string(std::lround(pixels)); };
@@ -61,10 +74,18 @@ std::vector<std::pair<std::string, std::string>> panorama_tags(const Format &eye
 Lens lens_from_tags(const std::function<std::string(const std::string &)> &find)
 {
   Lens lens;
-  if (lowercase(find("GPano:ProjectionType")) != "equirectangular") {
+  const auto *const named = std::ranges::find(projection_names, lowercase(find("GPano:ProjectionType")));
+  if (named == projection_names.begin() || named == projection_names.end()) {
     return lens;
   }
-  lens.type = optics::CameraType::Equirectangular;
+  lens.type = optics::CameraType(named - projection_names.begin());
+  if (lens.type != optics::CameraType::Equirectangular) {
+    const std::string text = find("GPano:InitialHorizontalFOVDegrees");
+    float angle = 0.0f;
+    std::from_chars(text.data(), text.data() + text.size(), angle);
+    lens.dome.angle = angle >= 1.0f && angle <= 360.0f ? angle : lens.dome.angle;
+    return lens;
+  }
   const auto number = [&](const char *name) {
     const std::string text = find(std::string("GPano:") + name + "Pixels");
     int value = 0;

@@ -20,7 +20,7 @@ private:
 int exif_orientation(std::string_view tiff);
 
 /// Google's photo sphere properties, such as ("GPano:ProjectionType", "equirectangular"), for an eye of this
-/// format. None unless it is equirectangular.
+/// format. None for a flat picture.
 std::vector<std::pair<std::string, std::string>> panorama_tags(const Format &eye);
 /// The inverse. find(name) gives a property's text, or an empty one.
 Lens lens_from_tags(const std::function<std::string(const std::string &)> &find);

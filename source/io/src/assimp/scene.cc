@@ -3,6 +3,7 @@
 
 #include <assimp/DefaultIOSystem.h>
 #include <assimp/Importer.hpp>
+#include <assimp/MemoryIOWrapper.h>
 #include <assimp/postprocess.h>
 
 #include "importers.hh"
@@ -17,10 +18,17 @@ namespace {
 /// Finds the files that a scene refers to as textures are found, and notes those that are missing.
 class ForgivingFiles : public Assimp::IOSystem {
 public:
-  explicit ForgivingFiles(dna::Source &source) : scene_(source.path), opened_(source.files) {}
+  /// `bytes`, if there are any, stand for the scene's own file.
+  ForgivingFiles(dna::Source &source, std::string bytes)
+      : scene_(source.path), bytes_(std::move(bytes)), opened_(source.files)
+  {
+  }
 
   Assimp::IOStream *Open(const char *name, const char *mode) override
   {
+    if (!bytes_.empty() && scene_ == name) {
+      return new Assimp::MemoryIOStream(reinterpret_cast<const uint8_t *>(bytes_.data()), bytes_.size());
+    }
     const std::optional<Path> found = find_file(scene_.parent_path(), name);
     if (!found && !std::exchange(has_warned_, true)) {
       warn("{}: {} is missing, so its materials are left out", scene_.filename(), Path(name).filename());
@@ -34,6 +42,7 @@ public:
 
 private:
   Path scene_;
+  std::string bytes_;
   std::vector<Path> &opened_;
   Assimp::DefaultIOSystem files_;
   bool has_warned_ = false;
@@ -78,9 +87,14 @@ public:
     read_animation();
     warn_of_still_blend_shapes();
     add_cameras_and_lights();
+    const bool is_empty = std::ranges::all_of(
+        nodes_, [](const Node &node) { return node.object.type == dna::ObjectType::Empty; });
     add_nodes(file_, std::move(nodes_));
     if (has_lines_) {
       warn("{}: points and lines are not supported, and are left out", file_.source.path.filename());
+    }
+    else if (is_empty) {
+      warn("{}: holds no faces", file_.source.path.filename());
     }
   }
 
@@ -290,12 +304,13 @@ namespace horopter::io {
 
 void read_with_assimp(SceneFile &file, const Progress &progress)
 {
-  require_whole_mesh(file.source.path);
+  require_readable(file.source.path);
+  const bool is_fbx = lowercase_extension(file.source.path) == ".fbx";
   Assimp::Importer importer;
-  importer.SetIOHandler(new assimp::ForgivingFiles(file.source));
+  importer.SetIOHandler(
+      new assimp::ForgivingFiles(file.source, is_fbx ? "" : assimp::read_mesh_file(file.source.path)));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  const bool is_fbx = lowercase_extension(file.source.path) == ".fbx";
   const aiScene *scene = importer.ReadFile(
       file.source.path.string(), aiProcess_Triangulate | (is_fbx ? unsigned(aiProcess_GlobalScale) : 0U));
   if (scene == nullptr || scene->mRootNode == nullptr) {

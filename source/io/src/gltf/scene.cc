@@ -90,7 +90,12 @@ tracer::Light read_light(const Json &json)
 
 dna::Camera read_camera(const Json &json)
 {
-  dna::Camera camera = camera_with(float(json["yfov"].number()), float(json["aspectRatio"].number_or(1.5)));
+  dna::Camera camera;
+  camera.sensor_fit = optics::SensorFit::Vertical;
+  camera.sensor_height =
+      camera.sensor_width / std::clamp(float(json["aspectRatio"].number_or(1.5)), 0.01f, 100.0f);
+  camera.lens =
+      std::clamp(0.5f * camera.sensor_height / std::tan(0.5f * float(json["yfov"].number())), 0.01f, 1e5f);
   camera.clip_start = float(std::clamp(json["znear"].number_or(0.1), 1e-9, 1e12));
   camera.clip_end = float(std::clamp(json["zfar"].number_or(1e9), 1e-9, 1e12));
   return camera;

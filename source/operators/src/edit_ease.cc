@@ -1,18 +1,10 @@
 #include "operators/edit_depth.hh"
 
-#include "base/files.hh"
 #include "base/log.hh"
-#include "io/shot_file.hh"
-#include "kernel/tweak.hh"
 
 namespace horopter::operators {
 
 namespace {
-
-using dna::RigDistances;
-
-constexpr std::array distances{std::pair("interocular distance", &RigDistances::interocular_distance),
-                               std::pair("convergence distance", &RigDistances::convergence_distance)};
 
 /// How far the outgoing strip moves. The incoming one moves by that less the jump.
 float outgoing_share(const render::Depth &from, const render::Depth &to, const optics::Screen &screen)
@@ -78,47 +70,29 @@ std::string ease(dna::Edit &edit, render::DepthScript &script, const kernel::Cut
   if (std::abs(share - jump) > 1e-4f) {
     add_ramp(edit, cut.to.strip, cut.to.first, cut.to.last, -1, frames, share - jump);
   }
-  const optics::DepthBudget budget = edit.scene.screen.budget();
-  const float excess =
-      std::max(100.0f * budget.in_front - std::min(from->near + share, to->near + share - jump),
-               std::max(from->far + share, to->far + share - jump) - 100.0f * budget.behind);
-  if (excess > 0.03f) {
-    warn("at the cut on frame {} the two shots cannot meet within the budget, and leave it by {:.2f}%. Less "
-         "interocular distance would make room",
-         cut.frame(), excess);
-  }
   return fmt::format("Eased a jump of {:+.2f}% on frame {}: '{}' moves by {:+.2f}% and '{}' by {:+.2f}%\n",
                      jump, cut.frame(), cut.from.strip, share, cut.to.strip, share - jump);
 }
 
-const dna::Shot &shot_with_rig(const render::Footage &footage, const dna::Strip &strip)
+/// Measures as `check` does, on a few frames of the ramp from `edge` towards `other_end`.
+void warn_if_out_of_budget(const dna::Edit &edit, render::DepthScript &script, const std::string &strip,
+                           int edge, int other_end, int frames)
 {
-  if (!footage.is_scene) {
-    throw UsageError("{} has no rig to tweak: change the strip's shift instead", strip.path);
-  }
-  return *footage.shot;
-}
-
-/// Three ways: from the base, the tweak has gone one way and the file may have gone another.
-RigDistances merged(const dna::Strip &strip, const RigDistances &in_file, OnConflict on_conflict)
-{
-  RigDistances result = strip.tweak;
-  for (const auto &[name, field] : distances) {
-    const float base = strip.tweak.base.*field;
-    const float tweak = strip.tweak.*field;
-    if (tweak == 0.0f || base == 0.0f || kernel::is_same_distance(in_file.*field, base) ||
-        kernel::is_same_distance(in_file.*field, tweak)) {
-      continue;
+  const int reach = std::clamp(other_end - edge, -frames, frames);
+  std::pair worst(0.0f, edge);
+  for (const int frame : std::set{edge, edge + reach / 4, edge + reach / 2, edge + reach * 3 / 4}) {
+    const optics::DepthReport depth = optics::depth_report(
+        script.survey(edit, {strip, kernel::strip_at(edit, strip, frame).shift}, frame), edit.scene.screen);
+    if (depth.too_near || depth.too_far) {
+      worst = std::max(worst, {std::max(depth.near_limit.percent - depth.near.percent,
+                                        depth.far.percent - depth.far_limit.percent),
+                               frame});
     }
-    if (on_conflict == OnConflict::Refuse) {
-      throw TweakConflict(
-          "{}: its {} has changed from {:.4g} m to {:.4g} m since it was tweaked to {:.4g} m. The "
-          "shot and the tweak are both as they were",
-          strip.path, name, base, in_file.*field, tweak);
-    }
-    result.*field = on_conflict == OnConflict::Combine ? in_file.*field * tweak / base : tweak;
   }
-  return result;
+  if (worst.first > 0.0f) {
+    warn("once eased, '{}' is {:.2f}% out of budget on frame {}. Less interocular distance would make room",
+         strip, worst.first, worst.second);
+  }
 }
 
 } // namespace
@@ -145,75 +119,23 @@ std::string ease_cuts(dna::Edit &edit, const MediaPointer &media, const EaseOpti
       options.frames > 0 ? options.frames : std::max(int(std::lround(0.5f * edit.scene.fps)), 1);
   render::DepthScript script(media);
   std::string done;
+  std::vector<kernel::Cut> eased;
   for (const auto &[index, cut] : std::views::enumerate(cuts)) {
     progress.check();
     progress.set(double(index) / double(cuts.size()));
     progress.set_status(fmt::format("Measuring the cut on frame {}", cut.frame()));
     if (options.cut || (!cut.is_bridged && script.measure(edit, cut).is_fault)) {
       done += ease(edit, script, cut, frames);
+      eased.push_back(cut);
     }
+  }
+  // The ramps at the two ends of a short strip add up, so this waits for all.
+  for (const kernel::Cut &cut : eased) {
+    progress.check();
+    warn_if_out_of_budget(edit, script, cut.from.strip, cut.from.last, cut.from.first, frames);
+    warn_if_out_of_budget(edit, script, cut.to.strip, cut.to.first, cut.to.last, frames);
   }
   return done.empty() ? fmt::format("No cut jumps by more than {:g}%\n", edit.scene.jump_limit) : done;
-}
-
-RigDistances strip_rig(const dna::Strip &strip, const render::Footage &footage, int frame)
-{
-  return kernel::rig_distances(kernel::tweaked(shot_with_rig(footage, strip), strip.tweak),
-                               strip.source_frame(std::clamp(frame, strip.start, strip.end() - 1)));
-}
-
-void tweak_strip(dna::Edit &edit, const render::Footage &footage, const std::string &name,
-                 const RigDistances &wanted, int frame)
-{
-  dna::Strip plain = edit.strips.at(name);
-  plain.tweak = {};
-  const RigDistances now = strip_rig(plain, footage, frame);
-  const RigDistances first = kernel::rig_distances(*footage.shot);
-  dna::Tweak &tweak = edit.strips.edit(name).tweak;
-  for (const auto &[label, field] : distances) {
-    if (wanted.*field > 0.0f) {
-      const bool is_own = kernel::is_same_distance(wanted.*field, now.*field);
-      const float scaled = now.*field > 0.0f && first.*field > 0.0f
-                               ? wanted.*field * (first.*field / now.*field)
-                               : std::max(wanted.*field - now.*field, 0.0f);
-      tweak.*field = is_own ? 0.0f : std::min(scaled, 1e6f);
-      tweak.base.*field = is_own ? 0.0f : first.*field;
-    }
-  }
-}
-
-void forget_tweak(dna::Edit &edit, const dna::Strip &strip)
-{
-  const rna::Collection<dna::Strip> strips = edit.strips;
-  for (const auto &[name, other] : strips) {
-    if (other.path == strip.path && RigDistances(other.tweak) == strip.tweak) {
-      edit.strips.edit(name).tweak = {};
-    }
-  }
-}
-
-RigDistances save_tweak(dna::Edit &edit, render::Media &media, const std::string &name,
-                        OnConflict on_conflict, const Progress &progress)
-{
-  const dna::Strip strip = edit.strips.at(name);
-  if (strip.tweak.is_empty() || !io::is_shot(strip.path)) {
-    throw UsageError("'{}' has no tweak to save", name);
-  }
-  // Reading a shot's scenes takes long enough for someone to save it meanwhile.
-  for (;;) {
-    progress.check();
-    const std::string text = read_file(strip.path);
-    render::Renderer renderer;
-    const dna::Shot shot = open_shot({{strip.path}}, renderer, progress);
-    const RigDistances wanted = merged(strip, kernel::rig_distances(shot), on_conflict);
-    if (read_file(strip.path) != text) {
-      continue;
-    }
-    save_shot(kernel::tweaked(shot, wanted), strip.path);
-    media.refresh();
-    forget_tweak(edit, strip);
-    return wanted;
-  }
 }
 
 } // namespace horopter::operators

@@ -1,13 +1,15 @@
-// Assimp does not notice that a PLY, STL or OBJ file is cut off: it gives part of a mesh, or crashes.
+// Assimp gives part of a mesh, or none, or crashes, for a PLY, STL or OBJ file that is cut off or untidy.
 
 #include "base/files.hh"
 #include "base/log.hh"
+#include "base/text.hh"
 
 #include <charconv>
 
-#include "importers.hh"
+#include "parts.hh"
+#include "plain_text.hh"
 
-namespace horopter::io {
+namespace horopter::io::assimp {
 
 namespace {
 
@@ -98,34 +100,59 @@ void require_whole_ply(std::string_view bytes)
   }
 }
 
-/// The last bytes of a file.
-std::string ending_of(const Path &path)
+/// With no indents, and with plain spaces and signs in all but names.
+std::string tidied(std::string_view text)
 {
-  const auto size = std::streamoff(std::filesystem::file_size(path));
-  std::string ending(std::min<std::streamoff>(size, 1024), '\0');
-  std::ifstream(path, std::ios::binary)
-      .seekg(size - std::ssize(ending))
-      .read(ending.data(), std::ssize(ending));
-  return ending;
+  constexpr std::array naming{"o ", "g ", "usemtl ", "mtllib ", "comment "};
+  const bool is_typeset = text.contains('\xc2') || text.contains('\xe2');
+  std::string tidy;
+  tidy.reserve(text.size());
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+    text.remove_prefix(line.size());
+    const size_t start = tidy.size();
+    const bool carries_on = tidy.ends_with("\\\n") || tidy.ends_with("\\\r\n");
+    if (is_typeset &&
+        std::ranges::none_of(naming, [&](const char *word) { return trim(line).starts_with(word); })) {
+      append_plainly(tidy, line);
+    }
+    else {
+      tidy += line;
+    }
+    tidy.erase(start, carries_on ? 0 : tidy.find_first_not_of(" \t", start) - start);
+  }
+  return tidy;
 }
 
 } // namespace
 
-void require_whole_mesh(const Path &path)
+std::string read_mesh_file(const Path &path)
 {
-  require_readable(path);
   const std::string extension = lowercase_extension(path);
-  if (extension == ".ply") {
-    require_whole_ply(read_file(path));
+  std::string bytes = read_file(path);
+  const std::string_view text = without_byte_order_mark(bytes);
+  const std::string_view start = text.substr(0, 1024);
+  // A binary STL file may start with "solid" too.
+  const bool is_text = extension == ".ply"   ? start.contains("ascii") && !start.contains("binary_")
+                       : extension == ".stl" ? trim(start).starts_with("solid") && !start.contains('\0')
+                                             : true;
+  if (is_text) {
+    bytes = tidied(text);
   }
-  const std::string ending = ending_of(path);
-  if (extension == ".stl" && ending.contains("facet") && !ending.contains("endsolid")) {
+  if (extension == ".ply") {
+    require_whole_ply(bytes);
+  }
+  else if (extension == ".stl" && is_text &&
+           !std::string_view(bytes)
+                .substr(bytes.size() - std::min<size_t>(bytes.size(), 1024))
+                .contains("endsolid")) {
     throw Error("it is cut off: it does not end with 'endsolid'");
   }
   // The format has no count and no closing word, so this is the only sign.
-  if (extension == ".obj" && !ending.empty() && ending.back() != '\n' && ending.back() != '\r') {
+  else if (extension == ".obj" && !bytes.empty() && bytes.back() != '\n' && bytes.back() != '\r') {
     warn("{}: its last line has no end, so the file may be cut off", path.filename());
   }
+  return bytes;
 }
 
-} // namespace horopter::io
+} // namespace horopter::io::assimp
