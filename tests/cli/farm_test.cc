@@ -161,6 +161,37 @@ TEST_F(Farm, JoinsAMovieOnlyOnceAllItsFramesAreThere)
   EXPECT_EQ(movie.clip().format.size, int2(32, 24));
 }
 
+// Python cannot load a module that is built with a sanitizer.
+#if !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer)
+TEST_F(Farm, IsDrivenFromPython)
+{
+  write_shot("ball.hshot", rolling_ball);
+  write_file(gate(), "");
+  write_file(folder / "job.py", R"(
+import os, sys, time, horopter
+from horopter import farm
+
+def await_status(condition):
+    for _ in range(600):
+        if condition(status := farm.status("job")):
+            return status
+        time.sleep(0.2)
+    sys.exit(str(status))
+
+shot = horopter.open("ball.hshot")
+farm.submit(shot, "ball.mp4", job="job", chunk=2, sbatch=["--cpus-per-task=2"])
+await_status(lambda status: status.unfinished == [3, 4] and status.tasks.get("RUNNING") == 1)
+farm.cancel("job")
+assert await_status(lambda status: not status.tasks) == (4, [3, 4], {}, False)
+os.remove(sys.argv[1])
+farm.submit(shot, "ball.mp4", job="job")
+await_status(lambda status: status.is_done)
+)");
+  horopter("--python -B job.py", {gate()});
+  EXPECT_EQ(image::Source({folder / "ball.mp4"}).clip().frames.size(), 4U);
+}
+#endif
+
 } // namespace
 
 } // namespace horopter::test

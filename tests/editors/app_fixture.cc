@@ -15,6 +15,8 @@
 #include <QSettings>
 #include <QTabBar>
 
+#include <csignal>
+
 namespace horopter::test {
 
 namespace {
@@ -83,6 +85,29 @@ void App::restart(const std::vector<Path> &files)
   window_->move(0, 0);
   settle();
   move_to(window_->geometry().center());
+}
+
+void App::crash_after(const Path &file, QPoint place, char key)
+{
+  window_.reset();
+  context_.reset();
+  Process program({horopter_program(), file});
+  int tries = 0;
+  ASSERT_TRUE(eventually([&] {
+    display_->move_pointer(place.x() + tries++ % 2, place.y());
+    const std::string title = display_->focus_pointed_window();
+    if (title.starts_with(file.filename().string())) {
+      display_->type(key);
+    }
+    run_for(200);
+    return title.starts_with("* " + file.filename().string());
+  })) << program.err_so_far();
+  ASSERT_TRUE(eventually([&] {
+    return std::ranges::any_of(std::filesystem::directory_iterator(recovery_folder()),
+                               [&](const Path &entry) { return entry.extension() == file.extension(); });
+  }));
+  program.signal(SIGKILL);
+  ASSERT_EQ(program.wait().status, 128 + SIGKILL);
 }
 
 bool App::eventually(const std::function<bool()> &condition)

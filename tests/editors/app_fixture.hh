@@ -21,6 +21,10 @@ protected:
   /// Closes the window without asking, and opens another with the same settings.
   void restart(const std::vector<Path> &files = {});
 
+  /// Closes the window, and opens `file` in the real program. There it presses `key` with the pointer at
+  /// `place`, waits for the recovery copy, and ends the program with SIGKILL.
+  void crash_after(const Path &file, QPoint place, char key);
+
   /// Runs the app until `condition` holds, or for a long time. Returns whether it does.
   static bool eventually(const std::function<bool()> &condition);
   static void run_for(int milliseconds);
@@ -60,6 +64,7 @@ protected:
   QPoint in_viewport(const float3 &point, std::optional<optics::Eye> eye = std::nullopt) const;
   /// The starting shot, quick to render.
   Path write_small_shot();
+  Path recovery_folder() const { return folder_ / "data/horopter/horopter/recovery"; }
 
   const char *scale_factor_ = "1";
   TemporaryFolder folder_;

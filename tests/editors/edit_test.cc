@@ -1,6 +1,5 @@
 #include "app_fixture.hh"
 
-#include "base/files.hh"
 #include "io/edit_file.hh"
 #include "io/shot_file.hh"
 #include "kernel/tweak.hh"
@@ -151,38 +150,21 @@ TEST_F(Editing, ATweakIsSavedToAShotThatChangedMeanwhile)
   EXPECT_FLOAT_EQ(kernel::rig_distances(io::read_shot(file).shot).interocular_distance, 0.025f);
 }
 
-TEST_F(Editing, UnsavedWorkIsAskedAboutAndRecovered)
+TEST_F(Editing, UnsavedWorkIsRecoveredAfterTheProgramIsKilledAndAskedAbout)
 {
   open_cut();
-  click(on_strip("two", 18));
-  keys("d");
-  const dna::Edit changed = edit();
-  ASSERT_EQ(changed.strips.at("two").transition.type, dna::TransitionType::Dissolve);
-  go_to_workspace(Workspaces::Layout);
-  window_->close();
-  click("Cancel");
-
-  // The copy that a crash would have left.
-  std::map<Path, std::string> kept;
-  ASSERT_TRUE(eventually([&] {
-    return std::ranges::any_of(folder_.files(), [](const std::string &name) {
-      return name.contains("recovery") && name.ends_with(".hedit");
-    });
-  }));
-  for (const std::string &name : folder_.files()) {
-    if (name.contains("recovery") && !name.ends_with(".lock")) {
-      kept[folder_ / name] = read_file(folder_ / name);
-    }
-  }
-  window_.reset();
-  for (const auto &[path, bytes] : kept) {
-    write_file(path, bytes);
-  }
+  dna::Edit changed = edit();
+  changed.strips.edit("one").transition.type = dna::TransitionType::Dissolve;
+  ASSERT_NO_FATAL_FAILURE(crash_after(folder_ / "film.hedit", on_strip("one", 5), 'd'));
   restart();
   click("Recover");
   ASSERT_TRUE(eventually([&] { return edit() == changed && context_->is_sequencing(); }));
   EXPECT_EQ(context_->sequence.file(), folder_ / "film.hedit");
-  EXPECT_TRUE(context_->sequence.is_modified());
+
+  go_to_workspace(Workspaces::Layout);
+  window_->close();
+  click("Cancel");
+  EXPECT_TRUE(window_->isVisible() && context_->sequence.is_modified());
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "app_fixture.hh"
 
 #include "image/image_editor.hh"
+#include "kernel/properties.hh"
 #include "nodes/node_editor.hh"
 #include "stereography/depth_bar.hh"
 
@@ -247,6 +248,30 @@ TEST_F(Nodes, OneEyesFileAddsAPairAndANodeGoesIntoALink)
     return context_->viewer && context_->viewer->is_stereo() &&
            context_->viewer->eye(Eye::Left).color.at(3, 3)[2] == 1.0f;
   }));
+}
+
+TEST_F(Nodes, TheViewerFollowsTheCameraAndAShotThatIsOpenedAgain)
+{
+  context_->edit("Graph", [](dna::Shot &shot) {
+    shot.render.raster.size = {96, 54};
+    const std::string depth = compositor::add_node(shot, "value");
+    const std::string disparity = compositor::add_node(shot, "disparity");
+    kernel::set(shot, "compositor.nodes." + depth + ".value", 100.0f);
+    compositor::link(shot, {depth, "value"}, {disparity, "depth"});
+    compositor::link(shot, {disparity, "disparity"}, {compositor::add_node(shot, "viewer"), "image"});
+  });
+  const auto parallax = [&] {
+    return context_->viewer ? context_->viewer->views().front().color.at(3, 3)[0] : 0.0f;
+  };
+  ASSERT_TRUE(eventually([&] { return parallax() > 0.0f; }));
+  const float before = parallax();
+  context_->edit("Widen", [](dna::Shot &shot) {
+    shot.objects.edit("Camera").camera.stereo.interocular_distance *= 2.0f;
+  });
+  const auto is_doubled = [&] { return std::abs(parallax() / before - 2.0f) < 1e-3f; };
+  EXPECT_TRUE(eventually(is_doubled));
+  context_->replace(shot(), {});
+  EXPECT_TRUE(eventually(is_doubled));
 }
 
 TEST_F(Nodes, AParameterIsSplitPerEye)

@@ -168,7 +168,12 @@ TEST_F(App, StaysUsableDuringARenderAndCancelsIt)
   ASSERT_TRUE(eventually([&] { return context_->render_result.has_value(); }));
   enter("render.samples", "3");
   EXPECT_EQ(shot().render.samples, 3);
+  click("render.samples");
+  keys("Escape");
+  keys("F3");
+  keys("Escape");
   ASSERT_TRUE(context_->jobs.newest());
+  ASSERT_FALSE(context_->jobs.newest()->progress.is_cancelled()) << "those were for the field and the search";
   keys("Escape");
   EXPECT_TRUE(eventually([&] { return message().contains("cancelled"); }));
 }
@@ -214,6 +219,8 @@ struct GermanApp : App {
     for (const auto &[name, value] : german_locale(folder_.path())) {
       setenv(name.c_str(), value.c_str(), 1);
     }
+    // Qt does this only for the first application of a process.
+    std::setlocale(LC_ALL, "");
     App::SetUp();
   }
 
@@ -241,30 +248,59 @@ TEST_F(GermanApp, ReadsAndSavesFractionsAndAccents)
   EXPECT_EQ(io::read_shot(saved).shot.camera()->camera.stereo.interocular_distance, 0.25f);
 }
 
-TEST_F(App, RecoversWorkAfterACrash)
+TEST_F(App, RecoversAShotAfterTheProgramIsKilled)
+{
+  const Path file = write_small_shot();
+  const std::string saved = read_file(file);
+  ASSERT_NO_FATAL_FAILURE(crash_after(file, middle_of(window_->viewport().surface()), 'i'));
+  EXPECT_EQ(read_file(file), saved);
+  restart();
+  click("Recover");
+  ASSERT_TRUE(eventually([&] { return context_->file() == file; }));
+  EXPECT_TRUE(kernel::keys(shot(), "objects.Camera.location"));
+  EXPECT_TRUE(context_->document().is_modified());
+
+  keys("Control_L+s");
+  ASSERT_TRUE(eventually([&] { return !context_->document().is_modified(); }));
+  EXPECT_TRUE(kernel::keys(io::read_shot(file).shot, "objects.Camera.location"));
+  EXPECT_TRUE(eventually([&] {
+    return std::ranges::none_of(std::filesystem::directory_iterator(recovery_folder()), io::is_shot);
+  }));
+}
+
+TEST_F(App, SavingAndClosingTakeInWhatIsBeingTyped)
 {
   const Path file = write_small_shot();
   restart({file});
-  enter(interocular_field, "0.2");
-  const Path recovery = folder_ / "data/horopter/horopter/recovery";
-  ASSERT_TRUE(eventually([&] {
-    return std::ranges::any_of(std::filesystem::directory_iterator(recovery),
-                               [](const Path &entry) { return io::is_shot(entry); });
-  }));
-  // What a crash leaves: the files, and no program that holds their lock.
-  for (const Path &entry : std::vector<Path>(std::filesystem::directory_iterator(recovery), {})) {
-    if (entry.extension() != ".lock") {
-      std::filesystem::copy(entry, recovery / Path("crashed").replace_extension(entry.extension()));
-    }
-  }
-  restart();
-  click("Recover");
-  settle();
-  EXPECT_FLOAT_EQ(number(interocular), 0.2f);
-  EXPECT_EQ(context_->file(), file);
-  EXPECT_TRUE(context_->document().is_modified());
+  click(interocular_field);
+  type("0.2");
   keys("Control_L+s");
-  EXPECT_TRUE(eventually([&] { return !std::filesystem::exists(recovery / "crashed.hshot"); }));
+  settle();
+  EXPECT_EQ(io::read_shot(file).shot.camera()->camera.stereo.interocular_distance, 0.2f);
+
+  click(interocular_field);
+  type("0.3");
+  window_->close();
+  click("Cancel");
+  EXPECT_EQ(number(interocular), 0.3f);
+}
+
+TEST_F(App, ASlowChangeStartsAgainAfterAnEditButNotAfterASave)
+{
+  const auto runs = std::make_shared<std::atomic<int>>(0);
+  const auto start = [&] {
+    context_->edit_slowly("Count",
+                          [runs](dna::Shot &shot, const Progress &) { shot.render.samples = ++*runs; });
+  };
+  start();
+  context_->shot_draft.mark_saved({}, context_->document().revision());
+  settle();
+  EXPECT_EQ(shot().render.samples, 1);
+  start();
+  context_->edit("Lengthen", [](dna::Shot &shot) { shot.scene.frame_end = 99; });
+  settle();
+  EXPECT_EQ(shot().render.samples, 3);
+  EXPECT_EQ(shot().scene.frame_end, 99);
 }
 
 TEST_F(App, ImportsADroppedSceneAsOneStepAndReportsABrokenOne)
@@ -332,7 +368,13 @@ TEST_F(App, TheTimelineScrubsMovesKeysAndPlaysInTime)
   const auto at = [&](double frame, int row) {
     return sheet.mapToGlobal(sheet.position_of(frame, row)).toPoint();
   };
-  drag(at(1, 1), at(9, 1));
+  move_to(at(1, 1));
+  press();
+  // As when the solver ends meanwhile.
+  context_->edit("Key", [](dna::Shot &shot) { kernel::set_key(shot, "world.strength", {20.0f, 1.0f}); });
+  move_to(at(9, 1));
+  release();
+  EXPECT_EQ(kernel::keys(shot(), "world.strength")->front().frame, 20.0f);
   EXPECT_EQ(kernel::keys(shot(), interocular)->front().frame, 9.0f);
   keys("x");
   EXPECT_FALSE(kernel::keys(shot(), interocular));

@@ -74,6 +74,16 @@ TEST_F(Viewport, GrabsRotatesAndScalesByKey)
   EXPECT_TRUE(kernel::keys(shot(), "objects.Cube.location"));
 }
 
+TEST_F(Viewport, AGrabDoesNotCarryOverToAShotThatOpensMeanwhile)
+{
+  select("Cube");
+  type("g");
+  window_->open({write_small_shot()});
+  settle();
+  move_to(QCursor::pos() + QPoint(60, 0));
+  EXPECT_FALSE(context_->file().empty() || context_->document().is_modified());
+}
+
 TEST_F(Viewport, TheGizmoMovesAlongItsAxis)
 {
   select("Cube");

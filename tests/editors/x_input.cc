@@ -5,6 +5,7 @@
 #include <thread>
 
 #include <X11/XKBlib.h>
+#include <X11/Xutil.h>
 #include <X11/extensions/XTest.h>
 
 namespace horopter::test {
@@ -46,6 +47,25 @@ VirtualDisplay::~VirtualDisplay()
   XCloseDisplay(connection_->display);
   server_->signal(SIGTERM);
   server_->wait();
+}
+
+std::string VirtualDisplay::focus_pointed_window() const
+{
+  Display *display = connection_->display;
+  Window root = 0;
+  Window window = 0;
+  int unused = 0;
+  unsigned buttons = 0;
+  XQueryPointer(display, DefaultRootWindow(display), &root, &window, &unused, &unused, &unused, &unused,
+                &buttons);
+  XTextProperty name{};
+  if (window == 0 || XGetWMName(display, window, &name) == 0) {
+    return {};
+  }
+  XSetInputFocus(display, window, RevertToPointerRoot, CurrentTime);
+  std::string title(name.value, name.value + name.nitems);
+  XFree(name.value);
+  return title;
 }
 
 void VirtualDisplay::move_pointer(int x, int y) const

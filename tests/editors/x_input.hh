@@ -13,6 +13,8 @@ public:
   VirtualDisplay(int width, int height);
   ~VirtualDisplay();
 
+  /// Gives the keyboard to the window under the pointer, as a window manager would, and returns its title.
+  std::string focus_pointed_window() const;
   void move_pointer(int x, int y) const;
   /// 1 is left, 2 middle, 3 right, and 4 and 5 the wheel.
   void set_button(int button, bool down) const;

@@ -41,6 +41,7 @@ def test_an_installation_stands_alone(build, program):
         ("render --set camera.stereo.pivot=", "center left right"),
         ("save --set materials.Wood.001.rough", "materials.Wood.001.roughness="),
         ("convert --set input.sw", "input.swap_eyes="),
+        ("edit set a.hedit --set scene.jump", "scene.jump_limit="),
         ("render -o ", ""),
     ],
 )

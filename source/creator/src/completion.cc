@@ -1,6 +1,7 @@
 #include "completion.hh"
 
 #include "compositor/node_types.hh"
+#include "dna/edit.hh"
 #include "operators/convert.hh"
 #include "operators/dome.hh"
 
@@ -59,6 +60,9 @@ Words paths_for(const Verb &verb, std::string_view typed)
   }
   else if (verb.name == "dome mirror") {
     add_paths(found, rna::type_of<image::MirrorRig>(), "", typed);
+  }
+  else if (verb.name.starts_with("edit ")) {
+    add_paths(found, rna::type_of<dna::Edit>(), "", typed);
   }
   else {
     compositor::register_nodes();

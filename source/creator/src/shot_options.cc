@@ -5,6 +5,33 @@
 
 namespace horopter::creator {
 
+Option output_option(bool required)
+{
+  return {"-o,--output", "OUT",
+          "A picture or movie. %V is left or right, %v is l or r, and #### is the frame", false, required};
+}
+
+Option to_option()
+{
+  return {"--to", "MODE",
+          "Both eyes in one picture: anaglyph, side-by-side, top-bottom, interlace and others"};
+}
+
+Option from_option()
+{
+  return {"--from", "MODE", "How one picture holds both eyes, if it does not say"};
+}
+
+Option size_option()
+{
+  return {"--size", "WxH", "The size of one eye's picture"};
+}
+
+Option warp_option()
+{
+  return {"--warp", "MESH", "A warp mesh to draw the pictures through"};
+}
+
 std::vector<Option> shot_options(std::vector<Option> more)
 {
   more.insert(more.begin(),
@@ -18,13 +45,11 @@ std::vector<Option> shot_options(std::vector<Option> more)
 
 std::vector<Option> picture_options(std::vector<Option> more)
 {
-  more.insert(
-      more.begin(),
-      {{"-o,--output", "OUT", "A picture or movie. %V is left or right, %v is l or r, and #### is the frame"},
-       {"--frames", "RANGE", "As in 7, 1-48, 1-48:2 or 1,5,10-12"},
-       {"--to", "MODE", "Both eyes in one picture: anaglyph, side-by-side, top-bottom, interlace and others"},
-       {"--size", "WxH", "The size of one eye's picture"},
-       {"--warp", "MESH", "A warp mesh to draw the pictures through"}});
+  more.insert(more.begin(), {output_option(false),
+                             {"--frames", "RANGE", "As in 7, 1-48, 1-48:2 or 1,5,10-12"},
+                             to_option(),
+                             size_option(),
+                             warp_option()});
   return shot_options(std::move(more));
 }
 

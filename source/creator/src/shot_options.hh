@@ -13,7 +13,14 @@ inline constexpr const char *shot_inputs_help = "Scene files, and at most one sh
 inline constexpr const char *shot_or_edit_help =
     "Scene files, and at most one shot that they are added to; or an edit";
 
-/// --set and --clip, then `more`.
+// Options that several verbs word alike.
+Option output_option(bool required);
+Option to_option();
+Option from_option();
+Option size_option();
+Option warp_option();
+
+/// --set, --clip and --preset, then `more`.
 std::vector<Option> shot_options(std::vector<Option> more = {});
 
 /// shot_options(), with -o, --frames, --to, --size and --warp, then `more`.

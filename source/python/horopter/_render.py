@@ -1,6 +1,6 @@
 """Pictures of a shot. `set` changes properties for the one job, and `to` and `size` are as on the command line."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from . import _native
@@ -14,10 +14,29 @@ from ._values import AnyPath, Frames, Settings, frame_list, given
 Size = Sequence[int] | None
 
 
-def state_for(document: Document[State], settings: Settings, size: Size, to: str | None = None) -> State:
+def _changes(settings: Settings, size: Size, to: str | None) -> Settings:
+    return {**(settings or {}), **given({"render.resolution": size, "output.display.mode": to})}
+
+
+def state_for(document: Document[State], settings: Settings, size: Size = None, to: str | None = None) -> State:
     if not isinstance(document, Document):
         raise TypeError(f"give what open() or open_edit() returns, not a {type(document).__name__}")
-    return document._with({**(settings or {}), **given({"render.resolution": size, "output.display.mode": to})})
+    return document._with(_changes(settings, size, to))
+
+
+def _write(
+    of_shot: Callable[[_native.Shot, _native.Request, _native.Renderer, _native.Progress], list[Path]],
+    of_edit: Callable[[_native.Edit, _native.Media, _native.Request, _native.Progress], list[Path]],
+    document: Shot | Edit,
+    settings: Settings,
+    request: _native.Request,
+    progress: OnProgress,
+) -> list[Path]:
+    if isinstance(document, Edit):
+        edit = state_for(document, settings)
+        return run(lambda job: of_edit(edit, document._media, request, job), progress)
+    shot = state_for(document, settings)
+    return document._renderer.run(lambda renderer, job: of_shot(shot, request, renderer, job), progress)
 
 
 def render(
@@ -33,11 +52,7 @@ def render(
 ) -> list[Path]:
     """Path-traces, composites if the shot has a graph, and returns the files written."""
     request = _native.Request(output, frame_list(frames), resume)
-    if isinstance(document, Edit):
-        edit = state_for(document, set, size, to)
-        return run(lambda job: _native.render_edit(edit, document._media, request, job), progress)
-    shot = state_for(document, set, size, to)
-    return document._renderer.run(lambda renderer, job: _native.render(shot, request, renderer, job), progress)
+    return _write(_native.render, _native.render_edit, document, _changes(set, size, to), request, progress)
 
 
 def preview(
@@ -52,11 +67,7 @@ def preview(
 ) -> list[Path]:
     """Draws the OpenGL viewport to files, with no need of a display."""
     request = _native.Request(output, frame_list(frames), False)
-    if isinstance(document, Edit):
-        edit = state_for(document, set, size, to)
-        return run(lambda job: _native.preview_edit(edit, document._media, request, job), progress)
-    shot = state_for(document, set, size, to)
-    return document._renderer.run(lambda renderer, job: _native.preview(shot, request, renderer, job), progress)
+    return _write(_native.preview, _native.preview_edit, document, _changes(set, size, to), request, progress)
 
 
 def composite(

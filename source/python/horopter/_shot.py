@@ -75,7 +75,7 @@ def import_scene(shot: Shot, file: AnyPath, *, progress: OnProgress = None) -> N
 def reload(shot: Shot, *, progress: OnProgress = None) -> bool:
     """Reads the shot's scenes again if they have changed, keeping its own work. Returns whether they had."""
     if is_stale := _native.has_stale_sources(shot._state):
-        shot._change(lambda state: run(lambda job: _native.reload_sources(state, job), progress))
+        shot._change(lambda state: run(lambda job: _native.reload_scenes(state, job), progress))
     return is_stale
 
 

@@ -9,7 +9,6 @@
 
 #include "operators/convert.hh"
 
-#include <atomic>
 #include <ranges>
 
 // `horopter._native` is private to the Python package, which gives it its shape. Nothing in it changes a
@@ -22,6 +21,8 @@ namespace nb = nanobind;
 
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 using Assignments = std::vector<std::string>;
+using Text = const std::string &;
+using Watched = const Progress &;
 
 template<typename Settings> Settings assigned(const Assignments &assignments)
 {

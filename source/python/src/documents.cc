@@ -132,7 +132,6 @@ std::vector<nb::tuple> keys_of(const rna::Curve *curve)
 /// The kernel has the same functions for shots and edits.
 template<typename Document> nb::class_<Document> bind_document(nb::module_ &module, const char *name)
 {
-  using Text = const std::string &;
   using Read = const Document &;
   nb::class_<Document> bound(module, name);
   bound.def_static("schema", [] { return schema(rna::type_of<Document>()).dump(); });
@@ -202,7 +201,6 @@ Shot without_item(Shot shot, const std::string &collection, const std::string &n
 
 void bind_documents(nb::module_ &module)
 {
-  using Text = const std::string &;
   bind_document<Shot>(module, "Shot")
       .def("with_item", with_item)
       .def("without_item", without_item)

@@ -8,8 +8,6 @@ namespace {
 
 using dna::Edit;
 using Media = const operators::MediaPointer &;
-using Text = const std::string &;
-using Watched = const Progress &;
 /// With a strip's name, or with what was done.
 using Changed = std::pair<Edit, std::string>;
 

@@ -54,7 +54,6 @@ const image::View &view_of(const Image &picture, const std::string &eye)
 
 void bind_image(nb::module_ &module)
 {
-  using Text = const std::string &;
   nb::class_<Image>(module, "Image")
       .def_static(
           "from_rgba", [](const ArrayIn<float> &rgba) { return mono(to_buffer(rgba)); }, WithoutGil())

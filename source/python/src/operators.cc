@@ -22,8 +22,6 @@ using render::Renderer;
 using render::Request;
 using Frames = const std::vector<int> &;
 using Files = const std::vector<Path> &;
-using Text = const std::string &;
-using Watched = const Progress &;
 
 void bind_shots(nb::module_ &module)
 {
@@ -36,11 +34,18 @@ void bind_shots(nb::module_ &module)
       WithoutGil());
   module.def("import_scene", operators::import_scene, WithoutGil());
   module.def("has_stale_sources", io::has_stale_sources);
-  module.def("reload_sources", io::reload_sources, WithoutGil());
+  module.def("reload_scenes", operators::reload_scenes, WithoutGil());
   module.def("save_shot", operators::save_shot, WithoutGil());
   module.def(
       "shot_info", [](const Shot &shot, Frames frames) { return operators::shot_info(shot, frames).dump(); },
       WithoutGil());
+}
+
+/// With no partial pictures to show.
+template<auto write>
+std::vector<Path> write_frames(const Shot &shot, const Request &request, Renderer &renderer, Watched progress)
+{
+  return write(shot, request, renderer, progress, {});
 }
 
 image::Image render_frame(Shot shot, int frame, bool passes, Renderer &renderer, Watched progress)
@@ -63,18 +68,8 @@ void bind_pictures(nb::module_ &module)
       .def("__init__", [](Request *request, Path output, Frames frames, bool resume) {
         new (request) Request{.output = std::move(output), .frames = frames, .resume = resume};
       });
-  module.def(
-      "render",
-      [](const Shot &shot, const Request &request, Renderer &renderer, Watched progress) {
-        return operators::render_shot(shot, request, renderer, progress);
-      },
-      WithoutGil());
-  module.def(
-      "preview",
-      [](const Shot &shot, const Request &request, Renderer &renderer, Watched progress) {
-        return operators::preview_shot(shot, request, renderer, progress);
-      },
-      WithoutGil());
+  module.def("render", write_frames<operators::render_shot>, WithoutGil());
+  module.def("preview", write_frames<operators::preview_shot>, WithoutGil());
   module.def("composite", operators::composite_shot, WithoutGil());
   module.def("render_frame", render_frame, WithoutGil());
   module.def("preview_frame", preview_frame, WithoutGil());

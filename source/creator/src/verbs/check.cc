@@ -69,7 +69,7 @@ const Registration registration(
      .options = shot_options(
          {screen_option(),
           {"--frames", "RANGE", "As in 7, 1-48 or 1-48:2; by default all"},
-          {"--from", "MODE", "How one picture holds both eyes, if it does not say"},
+          from_option(),
           {"--from-projection", "TYPE", "For pictures of domes and panoramas that do not say"},
           {"--json", "", "Prints every frame and fault as JSON"},
           {"-o,--output,--html", "PAGE", "Writes a report with a depth chart and the worst frames"}}),

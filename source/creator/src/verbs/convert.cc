@@ -8,9 +8,8 @@ namespace {
 
 /// Options that are short for --set.
 const std::vector<std::pair<Option, const char *>> shorthands{
-    {{"--to", "MODE", "Both eyes in one picture: anaglyph, side-by-side, top-bottom, interlace and others"},
-     "output.display.mode"},
-    {{"--from", "MODE", "How the input holds both eyes, if it does not say"}, "input.layout"},
+    {to_option(), "output.display.mode"},
+    {from_option(), "input.layout"},
     {{"--swap", "", "Exchange the eyes"}, "output.display.swap_eyes"},
     {{"--glasses", "NAME", "For an anaglyph: red-cyan, green-magenta or amber-blue"},
      "output.display.glasses"},
@@ -19,8 +18,8 @@ const std::vector<std::pair<Option, const char *>> shorthands{
       "perspective, fisheye, fisheye_front, fisheye_rear, cube_map or equirectangular"},
      "input_camera.type"},
     {{"--to-projection", "TYPE", "One of the same"}, "camera.type"},
-    {{"--size", "WxH", "The size of one eye's picture"}, "size"},
-    {{"--warp", "MESH", "A warp mesh to draw the pictures through"}, "warp_mesh"},
+    {size_option(), "size"},
+    {warp_option(), "warp_mesh"},
     {{"--codec", "NAME", "For a movie: h264, h265 or prores"}, "output.codec"},
     {{"--quality", "N", "Of JPEG files and movies, from 1 to 100"}, "output.quality"},
     {{"--fps", "RATE", "The frame rate of a movie made from stills"}, "fps"},
@@ -29,8 +28,7 @@ const std::vector<std::pair<Option, const char *>> shorthands{
 std::vector<Option> options()
 {
   std::vector<Option> all{
-      {"-o,--output", "OUT", "A picture or movie. %V is left or right, %v is l or r, and #### is the frame",
-       false, true},
+      output_option(true),
       {"--frames", "RANGE", "As in 7, 1-48, 1-48:2 or 1,5,10-12; all of them if left out"}};
   all.append_range(std::views::keys(shorthands));
   all.push_back({"--set", "PATH=VALUE",

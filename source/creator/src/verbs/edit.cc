@@ -187,30 +187,32 @@ int import_list(const Arguments &arguments, const Progress &progress)
   return 0;
 }
 
+/// What follows the edit on the command line.
+enum class Then { Nothing, Strips, Files };
+
 /// A verb that changes an edit in place. --set comes first, and so cannot name a strip that is yet to be
 /// made.
-Registration changing(Verb verb, const Change &change)
+Registration changing(Verb verb, const Change &change, Then then = Then::Strips)
 {
-  const bool adds = verb.name == "edit add";
-  verb.inputs = adds ? "An edit, which is made if need be; then shots, stereo pictures, patterns or movies"
-                : verb.inputs.empty() ? "An edit, then the names of strips"
-                                      : verb.inputs;
+  verb.inputs = then == Then::Nothing ? "An edit"
+                : then == Then::Strips
+                    ? "An edit, then the names of strips"
+                    : "An edit, which is made if need be; then shots, stereo pictures, patterns or movies";
   verb.options.push_back(
       {"--set", "PATH=VALUE",
        "Sets a property first, as in strips.NAME.shift=0.5; PATH@FRAME=VALUE sets a keyframe. Repeats",
        true});
   verb.options.push_back(
       {"-o,--output", "EDIT", "Writes the changed edit here, and leaves the first as it is"});
-  verb.run = [change, adds, names_strips = verb.inputs.contains("then")](const Arguments &arguments,
-                                                                         const Progress &progress) {
+  verb.run = [change, then](const Arguments &arguments, const Progress &progress) {
     const Path &file = arguments.inputs.front();
     const Path output = arguments.has("--output") ? Path(arguments.value("--output")) : file;
     operators::require_edit_path(file);
     operators::require_edit_path(output);
-    if (!names_strips && arguments.inputs.size() > 1) {
+    if (then == Then::Nothing && arguments.inputs.size() > 1) {
       throw UsageError("give only the edit, and not {}", arguments.inputs[1]);
     }
-    const bool is_new = adds && !std::filesystem::exists(file);
+    const bool is_new = then == Then::Files && !std::filesystem::exists(file);
     OpenEdit open = operators::open_edit({std::vector(is_new ? 0 : 1, file), arguments.values("--set")}, true,
                                          progress.part(0.0, 0.0));
     change(open, arguments, progress);
@@ -233,10 +235,10 @@ const std::array registrations{
                           {"--frames", "RANGE", "The part of the shot or pictures to use, as in 10-60"},
                           {"--name", "NAME", "By default the file's"},
                           {"--right", "FILE", "The right eye's pictures, if they have a name of their own"},
-                          {"--from", "MODE", "How one picture holds both eyes, if it does not say"},
+                          from_option(),
                           {"--flat", "", "Lets a mono picture, such as a title, go to both eyes"},
                           {"--black", "", "Adds a black strip, to fade to"}}},
-             add),
+             add, Then::Files),
     changing({.name = "edit move",
               .summary = "Move strips with their keyframes",
               .example = "horopter edit move film.hedit hall --at 49 --channel 2",
@@ -268,17 +270,18 @@ const std::array registrations{
               .example = "horopter edit rename film.hedit garden --name opening",
               .options = {{"--name", "NAME", "The new name", false, true}}},
              rename),
-    changing({.name = "edit close-gaps",
-              .summary = "Move strips earlier until no frame is empty",
-              .example = "horopter edit close-gaps film.hedit",
-              .inputs = "An edit"},
-             [](OpenEdit &open, const Arguments &, const Progress &) { kernel::close_gaps(open.edit); }),
-    changing({.name = "edit set",
-              .summary = "Set properties and keyframes",
-              .example =
-                  "horopter edit set film.hedit --set strips.hall.shift@49=0 --set strips.hall.shift@72=0.5",
-              .inputs = "An edit"},
-             [](OpenEdit &, const Arguments &, const Progress &) {}),
+    changing(
+        {.name = "edit close-gaps",
+         .summary = "Move strips earlier until no frame is empty",
+         .example = "horopter edit close-gaps film.hedit"},
+        [](OpenEdit &open, const Arguments &, const Progress &) { kernel::close_gaps(open.edit); },
+        Then::Nothing),
+    changing(
+        {.name = "edit set",
+         .summary = "Set properties and keyframes",
+         .example =
+             "horopter edit set film.hedit --set strips.hall.shift@49=0 --set strips.hall.shift@72=0.5"},
+        [](OpenEdit &, const Arguments &, const Progress &) {}, Then::Nothing),
     changing(
         {.name = "edit transition",
          .summary = "Bring strips in with a dissolve that matches depth, or a wipe in front of both shots",
@@ -290,10 +293,9 @@ const std::array registrations{
     changing({.name = "edit ease",
               .summary = "Ease depth across cuts, so that the subjects meet",
               .example = "horopter edit ease film.hedit --at 49",
-              .inputs = "An edit",
               .options = {{"--at", "FRAME", "The cut; by default each one that jumps too far"},
                           {"--length", "FRAMES", "On each side of it; half a second by default"}}},
-             ease),
+             ease, Then::Nothing),
     changing(
         {.name = "edit tweak",
          .summary = "Give a shot another rig, in one strip only",

@@ -41,7 +41,7 @@ const Registration
                   .needs_inputs = false,
                   .options = shot_options(
                       {{"--json", "", "All of it, for programs"},
-                       {"--from", "MODE", "How a picture holds both eyes, if it does not say"},
+                       from_option(),
                        {"--frames", "RANGE", "With --json, gives a shot's camera on each of these frames"},
                        {"--properties", "", "List every property that --set takes, instead"}}),
                   .run = run});

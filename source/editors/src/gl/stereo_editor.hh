@@ -19,7 +19,7 @@ protected:
 
   /// Draws again on every surface.
   void redraw();
-  bool is_watched() const { return is_shown() || output_; }
+  bool is_watched() const override { return is_shown() || output_; }
   void shown_changed() override;
   /// A header that runs out of room squeezes such a list before it hides anything.
   static void allow_narrow(QComboBox &list);

@@ -1,13 +1,9 @@
 #include "image/image_editor.hh"
 
 #include "stereography/depth_bar.hh"
-#include "widgets/dialogs.hh"
-#include "window/file_types.hh"
 
 #include <QBoxLayout>
 #include <QMouseEvent>
-
-#include <cstring>
 
 namespace horopter::editors {
 
@@ -35,16 +31,6 @@ std::string samples_at(const image::View &view, const std::string &pass, int2 pi
 
 } // namespace
 
-Path as_sequence(const Path &file)
-{
-  constexpr const char *digits = "0123456789";
-  std::string stem = file.stem();
-  for (size_t at = stem.find_last_of(digits); at < stem.size() && std::strchr(digits, stem[at]); at--) {
-    stem[at] = '#';
-  }
-  return file.parent_path() / (stem + file.extension().string());
-}
-
 ImageEditor::ImageEditor(Context &context) : StereoEditor(context), depth_bar_(new DepthBar)
 {
   add_menus();
@@ -58,20 +44,8 @@ ImageEditor::ImageEditor(Context &context) : StereoEditor(context), depth_bar_(n
       refresh();
     }
   });
-  context.observe(this,
-                  changed::render_result | changed::viewer | changed::frame | changed::jobs | changed::shot |
-                      changed::playback,
-                  [this] {
-                    if (is_watched()) {
-                      refresh();
-                    }
-                  });
-}
-
-void ImageEditor::choose_files_to_open()
-{
-  choose_files(this, {Pick::Files, "Open a Stereo Picture, or a Left and a Right One", picture_filters()},
-               [this](const std::vector<Path> &files) { open(files); });
+  follow(changed::render_result | changed::viewer | changed::frame | changed::jobs | changed::shot |
+         changed::playback);
 }
 
 void ImageEditor::open(const std::vector<Path> &files, const FileReading &reading)

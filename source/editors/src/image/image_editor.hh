@@ -10,9 +10,6 @@ namespace horopter::editors {
 class DepthBar;
 class NumberField;
 
-/// With #### for the last number in its name.
-Path as_sequence(const Path &file);
-
 /// Shows renders, the compositor's Viewer, and stills, sequences and movies. The header is built in
 /// image_header.cc.
 class ImageEditor : public StereoEditor {
@@ -23,7 +20,6 @@ public:
 
   /// One file, a left and a right one, a pattern, or several frames of one sequence.
   void open(const std::vector<Path> &files, const FileReading &reading = {});
-  void choose_files_to_open();
   void show_slot(Slot slot);
   /// The files that are showing, if any.
   std::vector<Path> files() const { return slot_ == Slot::File ? files_ : std::vector<Path>(); }

@@ -37,7 +37,10 @@ void ImageEditor::add_menus()
     });
   };
   QMenu *files = add_menu("Image");
-  add(files, {"Open…", "Alt+O", "open"}, [this] { choose_files_to_open(); });
+  add(files, {"Open…", "Alt+O", "open"}, [this] {
+    choose_files(this, {Pick::Files, "Open a Stereo Picture, or a Left and a Right One", picture_filters()},
+                 [this](const std::vector<Path> &chosen) { open(chosen); });
+  });
   add(files, {"Reload", "Alt+R"}, [this] {
     if (source_) {
       open(files_, reading_);
@@ -73,12 +76,10 @@ void ImageEditor::add_menus()
   add(view, {"Zoom In", "+; ="}, [this] { zoom_by(1.25f); });
   add(view, {"Zoom Out", "-"}, [this] { zoom_by(0.8f); });
   view->addSeparator();
-  warnings_ =
+  warnings_ = checkable(
       add(view,
           {"Depth Warnings", "D", "histogram", "Tint what is out of budget, and mark edges that cut it off"},
-          [] {});
-  warnings_->setCheckable(true);
-  warnings_->setIconVisibleInMenu(false);
+          [] {}));
   add(view, {"Toggle Safe Area"}, [this] { view_.safe_area = !view_.safe_area; });
   add(view, {"Toggle Look Around", "P", "dome", "See a dome master or a panorama as its audience does"},
       [this] { view_.seat.enabled = !view_.seat.enabled; });
@@ -111,7 +112,7 @@ void ImageEditor::add_controls()
   connect(slots_, &QComboBox::activated, this, [this](int slot) { attempt([&] { show_slot(Slot(slot)); }); });
   add_popover({"Picture Settings", "", "properties", "How the file is read, and the seat to look from"},
               [this] {
-                auto *form = settings_form(
+                return settings_form(
                     rna::ref(view_.seat), [this] { refresh(); },
                     [this, reading = bind_struct(rna::ref(reading_), [this] { open(files_, reading_); })](
                         const BindingPointer &seat) {
@@ -119,7 +120,6 @@ void ImageEditor::add_controls()
                       sections.append_range(sections_of(seat, "", "Look Around"));
                       return sections;
                     });
-                return form;
               });
   add_spacer();
 
@@ -144,9 +144,7 @@ void ImageEditor::add_controls()
   header_->addAction(warnings_);
   header_->addSeparator();
   for (QAction *button : eye_buttons_) {
-    button->setCheckable(true);
-    button->setIconVisibleInMenu(false);
-    header_->addAction(button);
+    header_->addAction(checkable(button));
   }
   add_display_modes(stereo_);
   add_popover({"Stereo Display", "", "chevron_down", "Glasses and swapping"}, [this] {

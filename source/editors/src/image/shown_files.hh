@@ -20,4 +20,16 @@ struct ShownFiles {
   FileReading reading = {};
 };
 
+/// With #### for the last number in its name.
+inline Path as_sequence(const Path &file)
+{
+  std::string stem = file.stem();
+  constexpr const char *digits = "0123456789";
+  if (const size_t last = stem.find_last_of(digits); last != std::string::npos) {
+    const size_t first = stem.find_last_not_of(digits, last) + 1;
+    stem.replace(first, last + 1 - first, last + 1 - first, '#');
+  }
+  return file.parent_path() / (stem + file.extension().string());
+}
+
 } // namespace horopter::editors

@@ -40,10 +40,12 @@ void LiveComposite::update(dna::EyeChoice eyes)
   const dna::Shot &shot = context_.shot();
   const int frame = context_.frame();
   const dna::Shot now = kernel::at_frame(shot, frame);
-  const std::string request =
-      fmt::format("{} {} {} {} {} {} {}", rna::hash(rna::ref(now.compositor)), rna::hash(rna::ref(now.scene)),
-                  rna::hash(rna::ref(now.render)), rna::hash(rna::ref(now.output)), frame, int(eyes),
-                  identity(context_.render_layers));
+  // Not the shot's revision, since moving a node or a lamp changes no picture.
+  const std::string request = fmt::format(
+      "{} {} {} {} {} {} {} {} {} {}", context_.loads(), now.objects.size(),
+      now.camera() ? rna::hash(rna::ref(now.camera()->camera)) : 0, rna::hash(rna::ref(now.compositor)),
+      rna::hash(rna::ref(now.scene)), rna::hash(rna::ref(now.render)), rna::hash(rna::ref(now.output)), frame,
+      int(eyes), identity(context_.render_layers));
   if (std::exchange(last_request_, request) == request) {
     return;
   }

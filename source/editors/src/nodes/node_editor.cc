@@ -51,10 +51,8 @@ NodeEditor::NodeEditor(Context &context)
       add_command(this, header_, {"Backdrop", "", "", "Show the Viewer's left eye behind the nodes"}, [this] {
         canvas_->show_result(canvas_->faults(), backdrop_->isChecked() ? left_eye_ : QImage());
       });
-  for (QAction *option : {left_only_, backdrop_}) {
-    option->setCheckable(true);
-    option->setChecked(true);
-  }
+  checkable(left_only_)->setChecked(true);
+  checkable(backdrop_)->setChecked(true);
   add_play_key();
 
   auto *splitter = new QSplitter;
@@ -259,8 +257,7 @@ void NodeEditor::add_node_commands()
     canvas_->frame_all();
   });
   add_command(this, menu, {"Frame All", "Home; F", "fit"}, [this] { canvas_->frame_all(); });
-  canvas_->setContextMenuPolicy(Qt::CustomContextMenu);
-  connect(canvas_, &QWidget::customContextMenuRequested, this, [menu] { menu->popup(QCursor::pos()); });
+  set_context_menu(*canvas_, *menu);
 }
 
 } // namespace horopter::editors

@@ -60,7 +60,6 @@ Outliner::Outliner(Context &context) : Editor(context), tree_(new QTreeWidget), 
   tree_->setSelectionMode(QAbstractItemView::ExtendedSelection);
   tree_->setEditTriggers(QAbstractItemView::NoEditTriggers);
   tree_->setExpandsOnDoubleClick(false);
-  tree_->setContextMenuPolicy(Qt::CustomContextMenu);
   layout_->addWidget(tree_);
   setFocusProxy(tree_);
 
@@ -69,7 +68,7 @@ Outliner::Outliner(Context &context) : Editor(context), tree_(new QTreeWidget), 
                                       [this] { tree_->editItem(tree_->currentItem(), NameColumn); });
   add_object_commands(*this, *menu, context, {});
   add_play_key();
-  connect(tree_, &QWidget::customContextMenuRequested, this, [menu] { menu->popup(QCursor::pos()); });
+  set_context_menu(*tree_, *menu);
   connect(tree_, &QTreeWidget::itemSelectionChanged, this, [this] { take_selection(); });
   connect(tree_, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem *item) { rename(*item); });
   connect(tree_, &QTreeWidget::itemDoubleClicked, this, [start_rename](QTreeWidgetItem *, int column) {

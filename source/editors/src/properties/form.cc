@@ -258,10 +258,11 @@ Form *settings_form(rna::Ref settings, std::function<void()> changed,
   const auto show = [form, binding, arrange = std::move(arrange)] {
     form->show_sections(arrange(binding->lock()));
   };
-  const BindingPointer owned = bind_struct(settings, [form, show, changed = std::move(changed)] {
-    changed();
-    run_on_ui_thread(form, show);
-  });
+  const BindingPointer owned =
+      bind_struct(settings, [form = QPointer(form), show, changed = std::move(changed)] {
+        changed();
+        run_on_ui_thread(form, show);
+      });
   *binding = owned;
   show();
   return form;

@@ -69,11 +69,7 @@ EditPreview::EditPreview(Context &context, Sequence &sequence)
   add_play_key();
   layout_->addWidget(surface_, 1);
   layout_->addWidget(depth_bar_);
-  context.observe(this, changed::sequence | changed::footage | changed::frame, [this] {
-    if (is_watched()) {
-      refresh();
-    }
-  });
+  follow(changed::sequence | changed::footage | changed::frame);
   context.observe(this, changed::script | changed::playback, [this] { show_caption(); });
 }
 

@@ -45,6 +45,7 @@ void Sequence::reload()
 
 void Sequence::select(std::vector<std::string> strips)
 {
+  std::erase_if(strips, [this](const std::string &name) { return !edit().strips.contains(name); });
   selection_ = std::move(strips);
   context_.notify(changed::strip_selection);
 }
@@ -56,14 +57,21 @@ std::string Sequence::active() const
              : kernel::showing_at(edit(), context_.frame()).strip;
 }
 
+std::string Sequence::require_active() const
+{
+  std::string name = active();
+  if (name.empty()) {
+    throw Error("Select a strip first");
+  }
+  return name;
+}
+
 void Sequence::change_selected(const std::string &label,
                                const std::function<void(dna::Edit &, const std::string &)> &change)
 {
-  if (active().empty()) {
-    throw Error("Select a strip first");
-  }
+  const std::vector<std::string> strips = selection_.empty() ? std::vector{require_active()} : selection_;
   context_.sequence.change(label, [&](dna::Edit &changed) {
-    for (const std::string &name : selection_.empty() ? std::vector{active()} : selection_) {
+    for (const std::string &name : strips) {
       change(changed, name);
     }
   });
@@ -125,14 +133,6 @@ void Sequence::ease(bool all)
       [options, media = context_.media()](dna::Edit &changed, const Progress &progress) {
         inform("{}", operators::ease_cuts(changed, media, options, progress));
       });
-}
-
-void Sequence::save_tweak()
-{
-  if (active().empty()) {
-    throw Error("Select a strip first");
-  }
-  merge_tweak(active(), operators::OnConflict::Refuse);
 }
 
 void Sequence::merge_tweak(const std::string &name, operators::OnConflict on_conflict)

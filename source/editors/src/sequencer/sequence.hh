@@ -21,9 +21,12 @@ public:
 
   /// The last is the active one.
   const std::vector<std::string> &selection() const { return selection_; }
+  /// Leaves out names that the edit lacks.
   void select(std::vector<std::string> strips);
   /// The strip that the panels show: the last selected, or else the one under the playhead. It may be empty.
   std::string active() const;
+  /// The same, but throws if there is none.
+  std::string require_active() const;
 
   /// Changes the selected strips or, with none selected, the one under the playhead, as one step of undo.
   void change_selected(const std::string &label,
@@ -33,12 +36,12 @@ public:
   void split();
   /// The cut nearest to the playhead, or all that jump.
   void ease(bool all);
-  void save_tweak();
+  void save_tweak() { merge_tweak(require_active(), operators::OnConflict::Refuse); }
   void jump_to_cut(int direction);
 
   /// The window sets these.
   std::function<void(const Path &)> open_shot;
-  std::function<void(const QString &)> run_command;
+  std::function<void()> check;
 
 private:
   void merge_tweak(const std::string &strip, operators::OnConflict on_conflict);

@@ -1,6 +1,6 @@
 #include "sequencer/sequencer.hh"
 
-#include "image/image_editor.hh"
+#include "image/shown_files.hh"
 #include "io/shot_file.hh"
 #include "properties/settings_dialog.hh"
 #include "sequencer/strip_canvas.hh"
@@ -45,8 +45,7 @@ Sequencer::Sequencer(Context &context, Sequence &sequence)
       this, header_,
       {"Snap", "Shift+Tab", "snap", "Snap to other strips and the playhead; Ctrl does the opposite"},
       [this] { canvas_->snaps = !canvas_->snaps; });
-  snap->setCheckable(true);
-  snap->setChecked(true);
+  checkable(snap)->setChecked(true);
   frame_ = new NumberField({.label = "Frame", .whole = true, .least = 1, .most = dna::largest_frame},
                            [this](double frame, Gesture) { context_.set_frame(int(frame)); });
   frame_->setObjectName("Frame");
@@ -126,8 +125,6 @@ void Sequencer::add_strip_menu()
     sequence_.change_selected("Duplicate", [&](dna::Edit &edit, const std::string &name) {
       copies.push_back(kernel::duplicate_strip(edit, name));
     });
-    std::erase_if(copies,
-                  [this](const std::string &name) { return !sequence_.edit().strips.contains(name); });
     sequence_.select(copies);
     canvas_->grab();
   });
@@ -171,7 +168,7 @@ void Sequencer::add_depth_menu()
   menu->addSeparator();
   add_command(this, menu,
               {"Check Edit", "", "inspect", "Find what will hurt, on every frame and at every cut"},
-              [this] { sequence_.run_command("Check Shot"); });
+              [this] { sequence_.check(); });
 }
 
 void Sequencer::add_transport()
@@ -188,10 +185,7 @@ void Sequencer::add_transport()
 
 void Sequencer::rename()
 {
-  const StripName old{sequence_.active()};
-  if (old.name.empty()) {
-    throw Error("Select a strip first");
-  }
+  const StripName old{sequence_.require_active()};
   open_settings_dialog(this, rna::Box(rna::ref(old)), "Rename", [this, old](const rna::Box &settings) {
     std::string name = old.name;
     context_.sequence.change("Rename Strip", [&](dna::Edit &edit) {

@@ -24,7 +24,10 @@ StripCanvas::StripCanvas(Context &context, Sequence &sequence) : context_(contex
   setMinimumSize(200, 140);
   setMouseTracking(true);
   setFocusPolicy(Qt::ClickFocus);
-  context.observe(this, changed::sequence_file, [this] { frame_all(); });
+  context.observe(this, changed::sequence_file, [this] {
+    finish(true);
+    frame_all();
+  });
 }
 
 void StripCanvas::refresh()

@@ -60,7 +60,7 @@ StripProperties::StripProperties(Context &context, Sequence &sequence)
                   {"Ease Cut", "", "solve", "Make the subjects meet at the cut nearest to the playhead"},
                   [this] { sequence_.ease(false); }),
       add_command(this, nullptr, {"Check Edit", "", "inspect", "Find what will hurt"},
-                  [this] { sequence_.run_command("Check Shot"); })};
+                  [this] { sequence_.check(); })};
   layout_->addWidget(form_->scrolled(), 1);
   add_play_key();
   follow(changed::sequence | changed::strip_selection | changed::script | changed::frame);

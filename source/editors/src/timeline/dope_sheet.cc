@@ -34,6 +34,7 @@ QString row_name(const dna::Shot &shot, const std::string &path)
 DopeSheet::DopeSheet(Context &context) : context_(context), axis_(*this, names_width)
 {
   setMinimumSize(int(names_width) + 60, int(ruler_height + row_height));
+  context.observe(this, changed::file, [this] { drag_ = Drag::None; });
 }
 
 void DopeSheet::refresh()
@@ -153,7 +154,8 @@ void DopeSheet::move_keys(float by, Gesture gesture)
     selected_.emplace(path, frame + by);
   }
   const auto move = [&](dna::Shot &shot) {
-    for (const std::string &path : paths_) {
+    // Not the rows: a job that ends during the drag may add some.
+    for (const std::string &path : std::set(std::from_range, std::views::keys(keys_at_press_))) {
       rna::Curve keys = *animation_at_press_.find(path);
       // Moved keys come last, and so replace those that they land on.
       for (rna::Key &key : std::ranges::stable_partition(

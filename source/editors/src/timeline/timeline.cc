@@ -25,8 +25,7 @@ Timeline::Timeline(Context &context) : Editor(context), sheet_(new DopeSheet(con
   }
   keys->addSeparator();
   add_command(this, keys, {"Frame All", "Home", "fit"}, [this] { sheet_->frame_all(); });
-  sheet_->setContextMenuPolicy(Qt::CustomContextMenu);
-  connect(sheet_, &QWidget::customContextMenuRequested, this, [keys] { keys->popup(QCursor::pos()); });
+  set_context_menu(*sheet_, *keys);
 
   add_spacer();
   add_transport();

@@ -39,9 +39,9 @@ void TracedView::start(kernel::Snapshot snapshot)
 {
   std::exchange(progress_, Progress()).cancel();
   picture_.reset();
-  const auto trace = [this, self = QPointer(this), snapshot = std::move(snapshot)](const Progress &progress) {
+  const auto trace = [this, snapshot = std::move(snapshot)](const Progress &progress) {
     const auto show = [&](const image::Image &picture) {
-      run_on_ui_thread(self, [this, progress, picture] {
+      run_on_ui_thread(this, [this, progress, picture] {
         if (!progress.is_cancelled()) {
           picture_ = picture;
           improved_();

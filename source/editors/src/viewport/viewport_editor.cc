@@ -30,11 +30,6 @@ ViewportEditor::ViewportEditor(Context &context, SceneDepth &depth, const std::s
   layout_->addLayout(body, 1);
   layout_->addWidget(depth_bar_);
 
-  context.observe(this, changed::snapshot | changed::selection, [this] {
-    if (is_watched()) {
-      refresh();
-    }
-  });
   context.observe(this, changed::depth, [this] { show_depth(); });
   patience_.setSingleShot(true);
   connect(&patience_, &QTimer::timeout, this, [this] { depth_bar_->set_caption(caption()); });
@@ -42,10 +37,9 @@ ViewportEditor::ViewportEditor(Context &context, SceneDepth &depth, const std::s
     is_new_shot_ = view_ == initial;
     is_preparing_ = true;
     surface_->clear();
-    if (is_watched()) {
-      refresh();
-    }
+    let_go();
   });
+  follow(changed::file | changed::snapshot | changed::selection);
 }
 
 // For a shot that has no view of its own yet.

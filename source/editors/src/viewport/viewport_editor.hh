@@ -63,6 +63,8 @@ private:
   void begin_modal(draw::Tool tool);
   bool handle_during_edit(QEvent &event);
   void end_edit(Gesture gesture);
+  /// Ends any drag, with no more change to the shot.
+  void let_go();
 
   dna::View3D &view_;
   Navigator navigator_;

@@ -22,9 +22,7 @@ void ViewportEditor::add_switch(QWidget *menu, const Command &command, std::func
                                 std::function<void()> flip)
 {
   add_view_command(menu, command, std::move(flip));
-  actions().back()->setCheckable(true);
-  actions().back()->setIconVisibleInMenu(false);
-  switches_.emplace_back(actions().back(), std::move(is_on));
+  switches_.emplace_back(checkable(actions().back()), std::move(is_on));
 }
 
 // The digits of the top row do what the numpad's do.

@@ -280,10 +280,16 @@ void ViewportEditor::end_edit(Gesture gesture)
   else {
     drag_convergence(gesture);
   }
+  let_go();
+  refresh();
+}
+
+void ViewportEditor::let_go()
+{
   active_surface().releaseMouse();
   transform_.reset();
+  waiting_tool_.reset();
   drag_ = Drag::None;
-  refresh();
 }
 
 } // namespace horopter::editors

@@ -2,6 +2,7 @@
 
 #include "base/log.hh"
 #include "widgets/theme.hh"
+#include "window/worker.hh"
 
 #include <QKeyEvent>
 #include <QLineEdit>
@@ -72,9 +73,8 @@ double NumberField::step_per_pixel() const
 
 QString NumberField::text(int digits) const
 {
-  const double shown = format_.units.empty() ? value_ : value_ / format_.units.front().factor;
-  const bool is_long = format_.whole || (std::abs(shown) >= 1e3 && std::abs(shown) < 1e9 && digits <= 4);
-  QString number = is_long ? QString::number(shown, 'f', 0) : QString::number(shown + 0.0, 'g', digits);
+  const bool is_long = format_.whole || (std::abs(value_) >= 1e3 && std::abs(value_) < 1e9 && digits <= 4);
+  QString number = is_long ? QString::number(value_, 'f', 0) : QString::number(value_ + 0.0, 'g', digits);
   if (format_.units.empty()) {
     return number;
   }
@@ -114,7 +114,7 @@ void NumberField::paintEvent(QPaintEvent * /*event*/)
 void NumberField::change(double value, Gesture gesture)
 {
   set_value(std::clamp(format_.whole ? std::round(value) : value, format_.least, format_.most));
-  changed_(value_, gesture);
+  attempt([&] { changed_(value_, gesture); });
 }
 
 void NumberField::mousePressEvent(QMouseEvent *event)
@@ -171,14 +171,17 @@ void NumberField::end_drag(Gesture gesture)
   }
 }
 
-void NumberField::keyPressEvent(QKeyEvent *event)
+bool NumberField::event(QEvent *event)
 {
-  if (drag_ && event->key() == Qt::Key_Escape) {
+  // No command may run in the middle of a drag.
+  if (!drag_ || (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress)) {
+    return QWidget::event(event);
+  }
+  if (event->type() == QEvent::KeyPress && static_cast<QKeyEvent *>(event)->key() == Qt::Key_Escape) {
     end_drag(Gesture::Abandoned);
   }
-  else {
-    QWidget::keyPressEvent(event);
-  }
+  event->accept();
+  return true;
 }
 
 void NumberField::focusInEvent(QFocusEvent *event)
@@ -228,6 +231,11 @@ bool NumberField::eventFilter(QObject * /*watched*/, QEvent *event)
   if (event->type() == QEvent::FocusOut &&
       static_cast<QFocusEvent *>(event)->reason() != Qt::PopupFocusReason) {
     end_typing(true);
+  }
+  // This Esc is not for a job that is running.
+  if (event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent *>(event)->key() == Qt::Key_Escape) {
+    event->accept();
+    return true;
   }
   const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent *>(event)->key() : 0;
   const bool moves_on = key == Qt::Key_Tab || key == Qt::Key_Backtab;

@@ -15,7 +15,7 @@ namespace horopter::editors {
 struct NumberFormat {
   /// Shown inside the field, at the left.
   QString label;
-  /// The first is shown. All may be typed.
+  /// The first is the value's own, and is shown. All may be typed.
   std::vector<UnitWord> units;
   bool whole = false;
   /// Filled like a bar, from 0 to 1.
@@ -33,7 +33,6 @@ public:
   NumberField(NumberFormat format, std::function<void(double, Gesture)> changed);
 
   void set_value(double value);
-  double value() const { return value_; }
   /// Blends a colour into the background; an invalid one clears it.
   void set_tint(const QColor &tint);
   QSize sizeHint() const override;
@@ -44,7 +43,7 @@ protected:
   void mousePressEvent(QMouseEvent *event) override;
   void mouseMoveEvent(QMouseEvent *event) override;
   void mouseReleaseEvent(QMouseEvent *event) override;
-  void keyPressEvent(QKeyEvent *event) override;
+  bool event(QEvent *event) override;
   void focusInEvent(QFocusEvent *event) override;
   bool eventFilter(QObject *watched, QEvent *event) override;
 

@@ -142,6 +142,7 @@ dna::View3D &Context::add_view(const std::string &name, const dna::View3D &initi
 
 void Context::select(std::vector<std::string> objects)
 {
+  std::erase_if(objects, [&](const std::string &name) { return !shot().objects.contains(name); });
   selection_ = std::move(objects);
   notify(changed::selection);
 }

@@ -88,6 +88,7 @@ public:
   /// Names of objects. The last is the active one.
   const std::vector<std::string> &selection() const { return selection_; }
   std::string active_object() const { return selection_.empty() ? std::string() : selection_.back(); }
+  /// Leaves out names that the shot lacks.
   void select(std::vector<std::string> objects);
 
   int frame() const { return frame_; }

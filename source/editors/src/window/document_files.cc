@@ -57,9 +57,9 @@ void DocumentFiles::after_saving(const std::function<void()> &proceed)
 
 void DocumentFiles::load(const std::string &title, const Reader &read)
 {
-  context_.jobs.start(title, [this, read, revision = draft_.revision()](const Progress &progress) {
-    return [this, revision, install = read(progress)] {
-      draft_.revision() == revision ? install() : after_saving(install);
+  context_.jobs.start(title, [this, read, changes = draft_.changes()](const Progress &progress) {
+    return [this, changes, install = read(progress)] {
+      draft_.changes() == changes ? install() : after_saving(install);
     };
   });
 }

@@ -78,19 +78,21 @@ public:
   void change_slowly(Jobs &jobs, const std::string &label, const SlowChange &apply,
                      const std::function<void(const State &)> &done = {})
   {
-    jobs.start(label, [=, this, &jobs, before = state(), count = changes(),
+    jobs.start(label, [=, this, &jobs, before = state(), read = revision(),
                        loads = loads_](const Progress &progress) {
       State after = before;
       apply(after, progress);
       return [=, this, &jobs] {
-        if (count == changes()) {
-          change(label, [&](State &current) { current = after; });
-          if (done) {
-            done(before);
-          }
+        if (loads != loads_) {
+          return;
         }
-        else if (loads == loads_) {
+        if (read != revision()) {
           change_slowly(jobs, label, apply, done);
+          return;
+        }
+        change(label, [&](State &current) { current = after; });
+        if (done) {
+          done(before);
         }
       };
     });

@@ -28,12 +28,37 @@ QAction *add_command(QWidget *owner, QWidget *menu, const Command &command, std:
   action->setShortcutVisibleInContextMenu(true);
   action->setShortcutContext(dynamic_cast<Editor *>(owner) ? Qt::WidgetWithChildrenShortcut
                                                            : Qt::ApplicationShortcut);
-  QObject::connect(action, &QAction::triggered, owner, [run = std::move(run)] { attempt(run); });
+  QObject::connect(action, &QAction::triggered, owner, [run = std::move(run)] {
+    finish_typing();
+    attempt(run);
+  });
   owner->addAction(action);
   if (menu) {
     menu->addAction(action);
   }
   return action;
+}
+
+QAction *checkable(QAction *command)
+{
+  command->setCheckable(true);
+  command->setIconVisibleInMenu(false);
+  return command;
+}
+
+void set_context_menu(QWidget &widget, QMenu &menu)
+{
+  widget.setContextMenuPolicy(Qt::CustomContextMenu);
+  QObject::connect(&widget, &QWidget::customContextMenuRequested, &menu,
+                   [&menu] { menu.popup(QCursor::pos()); });
+}
+
+void finish_typing()
+{
+  if (const auto *field = qobject_cast<QLineEdit *>(QApplication::focusWidget());
+      field && field->isModified()) {
+    field->parentWidget()->setFocus();
+  }
 }
 
 void take_keys(QWidget *widget)
@@ -64,7 +89,7 @@ void Editor::set_shown(bool shown)
 void Editor::follow(unsigned changes)
 {
   context_.observe(this, changes, [this] {
-    if (is_shown_) {
+    if (is_watched()) {
       refresh();
     }
   });

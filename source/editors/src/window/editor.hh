@@ -23,6 +23,15 @@ struct Command {
 /// it. It is listed in `menu`, which may also be a tool bar or null. What `run` throws is reported.
 QAction *add_command(QWidget *owner, QWidget *menu, const Command &command, std::function<void()> run);
 
+/// Makes a command a switch, whose tick takes the place of its icon in a menu.
+QAction *checkable(QAction *command);
+
+/// Opens `menu` at a right click on `widget`.
+void set_context_menu(QWidget &widget, QMenu &menu);
+
+/// Accepts what is being typed into a field, as Return does. Every command does so first.
+void finish_typing();
+
 /// Gives `widget` the keys, unless the user is in the middle of typing.
 void take_keys(QWidget *widget);
 
@@ -38,7 +47,9 @@ public:
   void set_shown(bool shown);
 
 protected:
-  /// Calls refresh() after these changes, or once it is shown again.
+  /// Whether it is shown here or in another window.
+  virtual bool is_watched() const { return is_shown_; }
+  /// Calls refresh() after these changes, or once it is watched again.
   void follow(unsigned changes);
   virtual void refresh() = 0;
   virtual void shown_changed() {}

@@ -77,7 +77,7 @@ MainWindow::MainWindow(Context &context)
     std::filesystem::equivalent(shot, context_.file(), ignored) ? workspaces_.reveal(Dock::Viewport)
                                                                 : files_.open({shot});
   };
-  sequence_.run_command = [this](const QString &text) { operations_.command(text)->trigger(); };
+  sequence_.check = [this] { operations_.command("Check Shot")->trigger(); };
   operations_.shelf = {[this] { return ShownFiles{image_editor_->files(), image_editor_->reading()}; },
                        [this] { return image_editor_->picture(); },
                        [this](const ShownFiles &shown) {
@@ -373,6 +373,7 @@ void MainWindow::closeEvent(QCloseEvent *event)
 {
   if (!may_close_) {
     event->ignore();
+    finish_typing();
     const auto quit = [this] {
       may_close_ = true;
       run_on_ui_thread(this, [this] { close(); });

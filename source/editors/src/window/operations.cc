@@ -43,6 +43,19 @@ image::Destination own_destination(const dna::Shot &shot)
   return {shot.render.output, shot.render.output_right};
 }
 
+/// Puts a job's pictures into the context, which unlike the window lasts as long as the job.
+render::ShowPartial shower(Context &context, std::optional<image::Image> Context::*slot)
+{
+  return [&context, slot, loads = context.loads()](image::Image picture) {
+    run_on_ui_thread(&context, [&context, slot, loads, picture = std::move(picture)] {
+      if (loads == context.loads()) {
+        context.*slot = picture;
+        context.notify(changed::render_result);
+      }
+    });
+  };
+}
+
 } // namespace
 
 QAction *Operations::command(const QString &text) const
@@ -62,8 +75,8 @@ void Operations::fill_render_menu(QMenu &menu)
       return;
     }
     const auto render = [shot = context_.shot(), renderer = renderer_,
-                         show = shower(&Context::render_result)](const render::Request &request,
-                                                                 const Progress &progress) {
+                         show = shower(context_, &Context::render_result)](const render::Request &request,
+                                                                           const Progress &progress) {
       return operators::render_shot(shot, request, *renderer, progress, show);
     };
     write_frames(rendering, own_destination(context_.shot()), render);
@@ -113,23 +126,9 @@ void Operations::fill_tools_menu(QMenu &menu)
   context_.observe(this, changed::sequencing, [this] {
     for (const char *text : {"View Animation", "Make Movie…", "Composite Plates…", "Solve Rig",
                              "Solve with Options…", "Measure Distances", "Shot Info"}) {
-      if (QAction *action = command(text)) {
-        action->setEnabled(!context_.is_sequencing());
-      }
+      command(text)->setEnabled(!context_.is_sequencing());
     }
   });
-}
-
-render::ShowPartial Operations::shower(std::optional<image::Image> Context::*slot)
-{
-  return [self = QPointer(this), this, slot, loads = context_.loads()](image::Image picture) {
-    run_on_ui_thread(self, [this, slot, loads, picture = std::move(picture)] {
-      if (loads == context_.loads()) {
-        context_.*slot = picture;
-        context_.notify(changed::render_result);
-      }
-    });
-  };
 }
 
 void Operations::render_image()
@@ -138,7 +137,7 @@ void Operations::render_image()
   dna::Shot shot = context_.shot();
   shot.render.passes = true;
   const auto render = [shot, frame = context_.shot_frame(), renderer = renderer_,
-                       show = shower(&Context::render_result)](const Progress &progress) {
+                       show = shower(context_, &Context::render_result)](const Progress &progress) {
     QElapsedTimer time;
     time.start();
     show(renderer->render(shot, frame, progress, show));
@@ -151,7 +150,7 @@ void Operations::render_image()
 void Operations::start_job(const std::string &title, const Worker::Task &task)
 {
   if (title == rendering && !context_.jobs.is_running(rendering)) {
-    renderer_->traced = shower(&Context::render_layers);
+    renderer_->traced = shower(context_, &Context::render_layers);
     show_render_result();
   }
   context_.jobs.start(title, task);
@@ -182,11 +181,15 @@ void Operations::write_frames(const std::string &title, const image::Destination
     const bool is_own = chosen.output.empty() || chosen.output == own.output;
     const render::Request request{is_own ? Path() : std::filesystem::absolute(chosen.output),
                                   frames_of(chosen.frames)};
-    const image::Destination written =
-        is_own || context_.is_sequencing() ? image::Destination() : image::Destination{request.output};
-    start_job(title, [this, write, request, written](const Progress &progress) -> Worker::Finish {
+    const Worker::Finish note_place = [this, output = request.output, is_of_shot = !context_.is_sequencing(),
+                                       loads = context_.loads()] {
+      if (is_of_shot && loads == context_.loads()) {
+        written_ = {output};
+      }
+    };
+    start_job(title, [write, request, note_place](const Progress &progress) {
       report_files(write(request, progress));
-      return [this, written] { written_ = written; };
+      return Worker::Finish(note_place);
     });
   };
   const FramesToWrite suggested{own.output, own.output_right};

@@ -33,8 +33,6 @@ private:
   ShownFiles written_frames() const;
   void make_movie();
   void start_job(const std::string &title, const Worker::Task &task);
-  /// Puts pictures into the context, from any thread.
-  render::ShowPartial shower(std::optional<image::Image> Context::*slot);
 
   QWidget &window_;
   Context &context_;

@@ -42,31 +42,24 @@ StatusArea::StatusArea(QMainWindow &window, Context &context)
   sign_ = add_command(&window, banner, {"Messages…", "", "info"}, [this] { show_log(); });
   message_->setObjectName("message");
   banner->addWidget(message_);
-  dismiss_ = add_command(&window, banner, {"Dismiss", "", "close"}, [this] {
-    severity_ = Severity::Info;
-    show_message(Severity::Info, hint);
-  });
+  dismiss_ = add_command(&window, banner, {"Dismiss", "", "close"}, [this] { show_hint(); });
   window.statusBar()->setSizeGripEnabled(false);
   window.statusBar()->addPermanentWidget(banner, 1);
   add_job_controls();
 
   expiry_.setSingleShot(true);
-  connect(&expiry_, &QTimer::timeout, this, [this] {
-    severity_ = Severity::Info;
-    show_message(Severity::Info, hint);
+  connect(&expiry_, &QTimer::timeout, this, [this] { show_hint(); });
+  show_hint();
+  previous_sink_ = set_message_sink([this](Severity severity, const std::string &text) {
+    run_on_ui_thread(this, [this, severity, message = qt(text)] {
+      log_ << QTime::currentTime().toString() + "  " + message;
+      log_ = log_.mid(std::max<qsizetype>(log_.size() - longest_log, 0));
+      show_message(severity, message);
+    });
   });
-  show_message(Severity::Info, hint);
-  previous_sink_ =
-      set_message_sink([this, self = QPointer(this)](Severity severity, const std::string &text) {
-        run_on_ui_thread(self, [this, severity, message = qt(text)] {
-          log_ << QTime::currentTime().toString() + "  " + message;
-          log_ = log_.mid(std::max<qsizetype>(log_.size() - longest_log, 0));
-          show_message(severity, message);
-        });
-      });
   context.observe(this, changed::file, [this] {
     if (severity_ == Severity::Error && age_.elapsed() > 1000) {
-      dismiss_->trigger();
+      show_hint();
     }
   });
   context.observe(this, changed::jobs, [this] { show_job(); });
@@ -88,6 +81,8 @@ void StatusArea::add_job_controls()
       job->progress.cancel();
     }
   });
+  // Esc in another window closes that.
+  cancel_->setShortcutContext(Qt::WindowShortcut);
   window_.statusBar()->addPermanentWidget(job_);
   poll_.setInterval(100);
   connect(&poll_, &QTimer::timeout, this, [this] { show_job(); });
@@ -129,6 +124,12 @@ void StatusArea::show_message(Severity severity, const QString &message)
   if (severity == Severity::Info && message != hint) {
     expiry_.start(std::chrono::seconds(10));
   }
+}
+
+void StatusArea::show_hint()
+{
+  severity_ = Severity::Info;
+  show_message(Severity::Info, hint);
 }
 
 void StatusArea::show_log()

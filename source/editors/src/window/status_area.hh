@@ -24,6 +24,7 @@ private:
   void add_job_controls();
   void show_job();
   void show_message(Severity severity, const QString &message);
+  void show_hint();
 
   QMainWindow &window_;
   Context &context_;

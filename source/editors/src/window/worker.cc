@@ -34,8 +34,8 @@ void run_on_ui_thread(QPointer<QObject> owner, std::function<void()> action)
 }
 
 Worker::Worker(std::function<void()> clean_up)
-    : thread_([this, clean_up = std::move(clean_up)] {
-        while (std::optional<Entry> entry = next()) {
+    : thread_([this, clean_up = std::move(clean_up)](const std::stop_token &stop) {
+        while (std::optional<Entry> entry = next(stop)) {
           attempt([&] { run_on_ui_thread(entry->owner, entry->task(entry->progress)); });
         }
         if (clean_up) {
@@ -47,13 +47,9 @@ Worker::Worker(std::function<void()> clean_up)
 
 Worker::~Worker()
 {
-  cancel();
-  {
-    const std::scoped_lock lock(mutex_);
-    stopping_ = true;
-  }
-  wake_.notify_one();
-  thread_.join();
+  const std::scoped_lock lock(mutex_);
+  waiting_.clear();
+  running_.cancel();
 }
 
 void Worker::post(QObject *owner, Task task, const Progress &progress)
@@ -66,18 +62,10 @@ void Worker::post(QObject *owner, Task task, const Progress &progress)
   wake_.notify_one();
 }
 
-void Worker::cancel()
-{
-  const std::scoped_lock lock(mutex_);
-  waiting_.clear();
-  running_.cancel();
-}
-
-std::optional<Worker::Entry> Worker::next()
+std::optional<Worker::Entry> Worker::next(const std::stop_token &stop)
 {
   std::unique_lock lock(mutex_);
-  wake_.wait(lock, [&] { return stopping_ || !waiting_.empty(); });
-  if (stopping_) {
+  if (!wake_.wait(lock, stop, [&] { return !waiting_.empty(); })) {
     return std::nullopt;
   }
   Entry entry = std::move(waiting_.front());

@@ -17,7 +17,8 @@ namespace horopter::editors {
 /// Runs `action`, and reports what it throws in place of passing it into Qt. Returns whether it finished.
 bool attempt(const std::function<void()> &action);
 
-/// Runs `action` soon on the UI thread, unless `owner` has gone by then. For any thread.
+/// Runs `action` soon on the UI thread, unless `owner` has gone by then. For any thread, but one that may
+/// outlive the owner must hold a QPointer<QObject>: making one from any other pointer reads the object.
 void run_on_ui_thread(QPointer<QObject> owner, std::function<void()> action);
 
 /// A background thread that takes tasks in turn. Each has an owner, and only an owner's newest task waits,
@@ -26,7 +27,8 @@ class Worker {
 public:
   /// What a task leaves for the UI thread. It is skipped if the owner has gone.
   using Finish = std::function<void()>;
-  /// May outlive its owner, so only its Finish may touch the owner. What it throws is reported.
+  /// Unless the worker is the owner's last member, it may outlive the owner, whom only its Finish may then
+  /// touch. What it throws is reported.
   using Task = std::function<Finish(const Progress &)>;
 
   Worker() : Worker(nullptr) {}
@@ -34,11 +36,10 @@ public:
   explicit Worker(std::function<void()> clean_up);
   Worker(const Worker &) = delete;
   Worker &operator=(const Worker &) = delete;
+  /// Stops the running task at its next check, and drops those that wait.
   ~Worker();
 
   void post(QObject *owner, Task task, const Progress &progress = {});
-  /// Stops the running task at its next check, and drops those that wait.
-  void cancel();
 
 private:
   struct Entry {
@@ -47,14 +48,13 @@ private:
     Progress progress;
   };
 
-  std::optional<Entry> next();
+  std::optional<Entry> next(const std::stop_token &stop);
 
   std::mutex mutex_;
-  std::condition_variable wake_;
+  std::condition_variable_any wake_;
   std::deque<Entry> waiting_;
   Progress running_;
-  bool stopping_ = false;
-  std::thread thread_;
+  std::jthread thread_;
 };
 
 } // namespace horopter::editors
