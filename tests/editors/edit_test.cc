@@ -8,6 +8,7 @@
 #include "sequencer/strip_canvas.hh"
 
 #include <QApplication>
+#include <QDockWidget>
 
 namespace horopter::test {
 namespace {
@@ -103,6 +104,18 @@ TEST_F(Editing, ADragSnapsToAnotherStrip)
   run_for(20);
   drag(on_strip("two", 500), on_strip("two", 117));
   EXPECT_EQ(edit().strips.at("two").start, 13);
+}
+
+TEST_F(Editing, TheShotIsKeyedAtItsOwnFrameBesideTheSequencer)
+{
+  context_->set_frame(3);
+  open_cut();
+  context_->set_frame(20);
+  window_->findChild<QDockWidget *>("Properties")->show();
+  click("key objects.Camera.camera.stereo.interocular_distance");
+  const rna::Curve *curve = kernel::keys(shot(), "camera.stereo.interocular_distance");
+  ASSERT_TRUE(curve && context_->is_sequencing());
+  EXPECT_EQ(curve->front().frame, 3.0f);
 }
 
 TEST_F(Editing, TheScriptMarksAJumpUntilItIsEased)

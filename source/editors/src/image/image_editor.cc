@@ -104,7 +104,7 @@ void ImageEditor::tell_needs()
 void ImageEditor::read_frame()
 {
   const std::vector<int> &frames = source_->clip().frames;
-  const int frame = std::clamp(context_.frame(), frames.front(), frames.back());
+  const int frame = std::clamp(context_.shown_frame(), frames.front(), frames.back());
   if (std::exchange(requested_frame_, frame) == frame) {
     return;
   }

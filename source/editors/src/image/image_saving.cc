@@ -19,17 +19,17 @@ void deliver(QWidget *parent, Context &context, const ShownPicture &shown,
   settings.color = shown.view.color;
   const image::Clip clip{.format = image::format_of(shown.picture),
                          .eyes = image::eyes_of(shown.picture),
-                         .frames = {context.frame()},
+                         .frames = {context.shown_frame()},
                          .inputs = shown.inputs};
   const auto delivery = std::make_shared<image::Delivery>(image::Destination{path}, settings, clip);
-  const auto write = [&context, delivery, picture = shown.picture, frame = context.frame()] {
+  const auto write = [&context, delivery, picture = shown.picture, frame = context.shown_frame()] {
     context.jobs.start("Saving the picture", [=](const Progress &) {
       delivery->write(frame, picture);
       inform("Saved {}", fmt::join(delivery->finish(), " and "));
       return Worker::Finish();
     });
   };
-  std::vector<Path> others = delivery->files(context.frame());
+  std::vector<Path> others = delivery->files(context.shown_frame());
   std::erase_if(others, [&](const Path &file) { return file == path || !std::filesystem::exists(file); });
   if (others.empty()) {
     write();

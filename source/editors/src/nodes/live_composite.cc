@@ -38,7 +38,7 @@ QImage left_eye(const image::Image &picture, const image::ColorSettings &color)
 void LiveComposite::update(dna::EyeChoice eyes)
 {
   const dna::Shot &shot = context_.shot();
-  const int frame = context_.frame();
+  const int frame = context_.shown_frame();
   const dna::Shot now = kernel::at_frame(shot, frame);
   // Not the shot's revision, since moving a node or a lamp changes no picture.
   const std::string request = fmt::format(

@@ -32,8 +32,9 @@ QIcon icon_of(dna::ObjectType type)
 
 bool have_same_tree(const rna::Collection<dna::Object> &a, const rna::Collection<dna::Object> &b)
 {
-  return a.names() == b.names() && std::ranges::all_of(std::views::iota(0, a.size()), [&](int index) {
-           return a[index].parent == b[index].parent && a[index].type == b[index].type;
+  return a.size() == b.size() && std::ranges::all_of(std::views::iota(0, a.size()), [&](int index) {
+           return a.name(index) == b.name(index) && a[index].parent == b[index].parent &&
+                  a[index].type == b[index].type;
          });
 }
 
@@ -80,7 +81,8 @@ Outliner::Outliner(Context &context) : Editor(context), tree_(new QTreeWidget), 
     if (column == VisibleColumn) {
       const bool is_visible = item->data(VisibleColumn, Qt::UserRole).toBool();
       context_.edit(is_visible ? "Hide" : "Show", [&](dna::Shot &shot) {
-        kernel::set_at(shot, "objects." + name_of(*item) + ".visible", !is_visible, float(context_.frame()));
+        kernel::set_at(shot, "objects." + name_of(*item) + ".visible", !is_visible,
+                       float(context_.shown_frame()));
       });
     }
   });

@@ -26,9 +26,8 @@ void set_in(dna::Shot &shot, const std::string &path, const rna::Value &value, f
   }
 }
 
-template<typename State> BindingPointer bind_draft(Context &context, Draft<State> &draft)
+template<typename State> BindingPointer bind_draft(Draft<State> &draft, const std::function<float()> &frame)
 {
-  const auto frame = [&context] { return float(context.frame()); };
   const auto set = [&draft, frame](const std::string &path, const rna::Value &value, Gesture gesture) {
     draft.change(
         "Change " + rna::property(rna::ref(draft.state()), path).label,
@@ -79,12 +78,12 @@ rna::Value Binding::get(const std::string &path) const
 
 BindingPointer bind_shot(Context &context)
 {
-  return bind_draft(context, context.shot_draft);
+  return bind_draft(context.shot_draft, [&context] { return float(context.shown_frame()); });
 }
 
 BindingPointer bind_edit(Context &context)
 {
-  return bind_draft(context, context.sequence);
+  return bind_draft(context.sequence, [&context] { return float(context.frame()); });
 }
 
 BindingPointer bind_struct(rna::Ref settings, std::function<void()> changed)

@@ -72,9 +72,9 @@ void DepthBar::set_report(std::optional<optics::DepthReport> report, int height)
 void DepthBar::paint_roundness(QPainter &painter, QRect &line) const
 {
   const float roundness = *report_->roundness;
-  const QString remark = roundness < 0.3f ? " (cardboard)" : roundness > 3.0f ? " (stretched)" : "";
+  const QString remark = qt(operators::roundness_remark(roundness));
   write(painter, line, "Roundness", color::muted, 6);
-  write(painter, line, QString::number(roundness, 'f', 2) + remark,
+  write(painter, line, QString::number(roundness, 'f', 2) + (remark.isEmpty() ? "" : " (" + remark + ")"),
         remark.isEmpty() ? color::text : color::keyframe, 18);
 }
 

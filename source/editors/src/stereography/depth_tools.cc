@@ -104,7 +104,7 @@ void check_pictures(QWidget &window, Context &context, const PictureShelf &shelf
   if (!picture) {
     throw Error("Open or render a stereo picture in the image editor first");
   }
-  const auto run = [files, reading, picture, frame = context.frame(),
+  const auto run = [files, reading, picture, frame = context.shown_frame(),
                     screen = context.shot().scene.screen](render::Renderer &, const Progress &progress) {
     return files.empty() ? operators::check_picture(image::to_image(*picture), frame, screen)
                          : operators::check_pictures({files, reading, image::format_of(*picture).lens}, {},
@@ -126,7 +126,7 @@ void add_depth_tools(QWidget &window, QMenu &menu, Context &context, const Pictu
               {"Measure Distances", "", "", "Set the near and far distance to what the camera sees"},
               [&context] {
                 context.edit_slowly("Measure Distances",
-                                    [frame = context.frame()](dna::Shot &shot, const Progress &) {
+                                    [frame = context.shown_frame()](dna::Shot &shot, const Progress &) {
                                       render::Renderer renderer;
                                       operators::measure_bracket(shot, frame, renderer);
                                     });

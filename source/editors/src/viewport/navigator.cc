@@ -27,8 +27,9 @@ bool Navigator::is_seated() const
 float4x4 Navigator::eye_pose() const
 {
   const dna::Shot &shot = context_.shot();
-  return is_in_camera() ? optics::rigid_pose(kernel::world_pose(shot, shot.scene.camera, context_.frame()))
-                        : draw::view_pose(view_);
+  return is_in_camera()
+             ? optics::rigid_pose(kernel::world_pose(shot, shot.scene.camera, context_.shown_frame()))
+             : draw::view_pose(view_);
 }
 
 float Navigator::focus_distance() const
@@ -36,7 +37,7 @@ float Navigator::focus_distance() const
   if (!is_in_camera()) {
     return view_.distance;
   }
-  const dna::Shot now = kernel::at_frame(context_.shot(), context_.frame());
+  const dna::Shot now = kernel::at_frame(context_.shot(), context_.shown_frame());
   return subject_distance(now.camera()->camera);
 }
 
@@ -56,7 +57,7 @@ void Navigator::move(const std::function<void()> &change_view)
 void Navigator::steer_camera(Gesture gesture)
 {
   const auto steer = [&](dna::Shot &shot) {
-    kernel::set_world_pose(shot, shot.scene.camera, draw::view_pose(view_), float(context_.frame()));
+    kernel::set_world_pose(shot, shot.scene.camera, draw::view_pose(view_), float(context_.shown_frame()));
   };
   context_.edit("Steer Camera", steer, gesture);
 }

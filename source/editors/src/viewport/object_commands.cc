@@ -24,7 +24,7 @@ void edit_selection(Context &context, const std::string &label, const ObjectEdit
   context.edit(label, [&](dna::Shot &shot) {
     for (const std::string &name : context.selection()) {
       if (shot.objects.contains(name)) {
-        change(shot, name, float(context.frame()));
+        change(shot, name, float(context.shown_frame()));
       }
     }
   });
@@ -50,7 +50,7 @@ void reveal_all(Context &context)
   context.edit("Show All", [&](dna::Shot &shot) {
     for (const auto &[name, object] : context.shot().objects) {
       if (!object.visible) {
-        kernel::set_at(shot, "objects." + name + ".visible", true, float(context.frame()));
+        kernel::set_at(shot, "objects." + name + ".visible", true, float(context.shown_frame()));
       }
     }
   });

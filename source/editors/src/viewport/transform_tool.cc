@@ -73,7 +73,7 @@ void TransformTool::end(Gesture gesture)
 
 void TransformTool::apply(Gesture gesture)
 {
-  const auto frame = float(context_.frame());
+  const auto frame = float(context_.shown_frame());
   const auto transform = [&](dna::Shot &shot) {
     for (const std::string &name : objects_) {
       kernel::set_world_pose(shot, name, kernel::world_pose(before_, name, frame) * drag_.change(), frame);

@@ -17,7 +17,7 @@ constexpr float click_slack = 4.0f;
 void set_convergence(Context &context, float distance, Gesture gesture)
 {
   const auto converge = [&](dna::Shot &shot) {
-    kernel::set_at(shot, "camera.stereo.convergence_distance", distance, float(context.frame()));
+    kernel::set_at(shot, "camera.stereo.convergence_distance", distance, float(context.shown_frame()));
   };
   context.edit("Converge", converge, gesture);
 }

@@ -56,8 +56,8 @@ void Context::deliver()
 void Context::evaluate()
 {
   evaluating_.post(this,
-                   [this, shot = shot(), frame = is_sequencing_ ? other_frame_ : frame_,
-                    edits = shot_draft.changes(), loads = loads()](const Progress &) -> Worker::Finish {
+                   [this, shot = shot(), frame = shown_frame(), edits = shot_draft.changes(),
+                    loads = loads()](const Progress &) -> Worker::Finish {
                      return
                          [this, edits, loads,
                           snapshot = evaluator_.evaluate(shot, frame, kernel::Evaluator::Shutter::Instant)] {

@@ -93,8 +93,10 @@ public:
 
   int frame() const { return frame_; }
   void set_frame(int frame);
+  /// Where the shot and pictures are shown and keyed: the current frame, unless that is the edit's.
+  int shown_frame() const { return is_sequencing_ ? other_frame_ : frame_; }
   /// The shot's own, whatever has the timeline.
-  int shot_frame() const { return clip_range_ ? frame_before_clip_ : is_sequencing_ ? other_frame_ : frame_; }
+  int shot_frame() const { return clip_range_ ? frame_before_clip_ : shown_frame(); }
   /// What plays: the edit, or the scene's frames, or those of a clip while the image editor shows one.
   FrameRange range() const;
   const std::optional<FrameRange> &clip_range() const { return clip_range_; }
