@@ -9,6 +9,7 @@
 
 #include "operators/convert.hh"
 
+#include <atomic>
 #include <ranges>
 
 // `horopter._native` is private to the Python package, which gives it its shape. Nothing in it changes a
