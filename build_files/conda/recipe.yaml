@@ -84,7 +84,7 @@ tests:
   - script:
       - horopter render "$PREFIX/share/horopter/demo/demo.hshot" --size 96x54 --to anaglyph -o demo.png
       - horopter --python -c "import horopter; assert horopter.read('demo.png').array().shape == (54, 96, 4)"
-      - test -x "$PREFIX/bin/horopter-app" && ! ldd "$PREFIX/bin/horopter-app" | grep "not found"
+      - test -f "$PREFIX/lib/horopter/app.so" && ! ldd "$PREFIX/lib/horopter/app.so" | grep "not found"
 
 about:
   summary: A stereoscopic 3D studio, from previz through rendering and compositing to screens, headsets and domes

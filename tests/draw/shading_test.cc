@@ -63,6 +63,45 @@ TEST_F(Shading, LightsFollowTheirClosedForms)
   EXPECT_TRUE(is_near(middle(scene), {3.4f, 0.4f, 0.4f}, 0.004f));
 }
 
+TEST_F(Shading, TwentySunsAllShineWhicheverWayTheWorldIsTurned)
+{
+  tracer::Scene scene;
+  add(scene, square_mesh(), matte(float3(0.8f)), {0.0f, 0.0f, -4.0f}, float3(3.0f), {0.0f, 50.0f, 0.0f});
+  scene.world.rotation = 120.0f;
+  for (int index = 0; index < 20; index++) {
+    scene.lights.push_back(light_at(tracer::LightType::Sun, float3(0.0f), {0.0f, 40.0f + index, 0.0f}, 0.1f));
+  }
+  // Nine harmonics give 17/16 of each of the last 16, which fall almost head on.
+  EXPECT_TRUE(is_near(middle(scene), float3(0.8f * 0.1f * (4.0f + 17.0f) / pi), 0.01f));
+}
+
+TEST_F(Shading, AMaterialLooksTheSameInAShaderThatItSharesWithOthers)
+{
+  tracer::Scene scene = wall({.base_color = {0.8f, 0.4f, 0.2f}, .roughness = 0.6f}, 1.0f);
+  scene.lights = {light_at(tracer::LightType::Sun, float3(0.0f), {20.0f, 0.0f, 0.0f}, 3.0f)};
+  scene.world.map =
+      std::make_shared<const tracer::EnvironmentMap>(int2(1, 2), std::vector{float3(1.0f), float3(0.1f)});
+  const auto mottled = texture_of({2, 1}, {{200, 0, 0, 255}, {10, 255, 255, 255}});
+  tracer::Material rich = matte(float3(1.0f));
+  rich.emission = float3(1e-6f);
+  add(scene, square_mesh(), rich, {3.0f, 0.0f, -4.0f}, float3(1.0f));
+  tracer::Material floor = matte(float3(0.5f));
+  floor.base_color_texture.texture = mottled;
+  add(scene, square_mesh(), floor, {0.0f, 0.0f, -6.0f}, float3(10.0f));
+  const float3 alone = middle(scene);
+  const auto variant = [&] { return resources_->scene.variant(scene.materials[0], Style::Lit, false); };
+  ASSERT_EQ(variant(), does::lit);
+
+  for (const auto slot :
+       {&tracer::Material::base_color_texture, &tracer::Material::metallic_roughness_texture,
+        &tracer::Material::normal_texture, &tracer::Material::emission_texture}) {
+    (scene.materials[1].*slot).texture = mottled;
+  }
+  EXPECT_TRUE(is_near(middle(scene), alone, 0.001f));
+  EXPECT_EQ(variant(), does::lit | does::base_map | does::finish_map | does::normal_map | does::emission_map |
+                           does::mirror);
+}
+
 TEST_F(Shading, AThousandLampsAllShine)
 {
   tracer::Scene scene = wall(matte(float3(0.8f)), 4.0f);
@@ -271,6 +310,20 @@ TEST_F(Shading, SlabsAbsorbAndEmitAsOnPaperAndOverlapsAdd)
   add(scene, cube_mesh(), filled_with({.emission = {3.0f, 1.5f, 0.75f}}), {0.0f, 0.0f, -6.0f},
       {3.0f, 3.0f, 1.0f});
   EXPECT_TRUE(is_near(middle(scene), {2.118560f, 0.633886f, 0.191695f}, 0.01f));
+}
+
+TEST_F(Shading, VolumesPastTheEighthAreNamedOnce)
+{
+  tracer::Scene scene;
+  for (int index = 0; index < 9; index++) {
+    add(scene, cube_mesh(), {.surface = tracer::SurfaceType::None, .volume = {.emission = float3(0.1f)}},
+        {0.0f, 0.0f, -3.0f - 2.0f * index}, {10.0f, 10.0f, 1.0f});
+  }
+  const test::Warnings warnings;
+  EXPECT_TRUE(is_near(middle(scene), float3(0.8f), 0.03f));
+  middle(scene);
+  ASSERT_EQ(warnings.messages.size(), 1U);
+  EXPECT_TRUE(warnings.messages[0].contains("8")) << warnings.messages[0];
 }
 
 TEST_F(Shading, OnlyOneEyeMayBeInsideAVolumeAndASurfaceEndsIt)

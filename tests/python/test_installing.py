@@ -18,7 +18,8 @@ def test_an_installation_stands_alone(build, program):
     assert horopter.read("a.exr").right[..., :3].mean() > 0.02
     module = Path(program("--python", "-c", "import horopter; print(horopter.__file__)", prefix=prefix).strip())
     assert module.is_relative_to(prefix) and module.with_name("properties.pyi").exists()
-    assert b"not found" not in subprocess.check_output([shutil.which("ldd"), prefix / "bin/horopter-app"], env={})
+    app = prefix / "lib/horopter/app.so"
+    assert b"not found" not in subprocess.check_output([shutil.which("ldd"), app], env={})
 
     entry = configparser.RawConfigParser()
     entry.read(prefix / "share/applications/horopter.desktop")

@@ -21,6 +21,16 @@ std::shared_ptr<const Scene> for_surveys(Scene scene)
   return std::make_shared<const Scene>(std::move(scene));
 }
 
+/// By then the rays have lost about as much time to the quickest BVH as a better one takes to build.
+bool repays_better_bvh(const Scene &scene, int64_t rays)
+{
+  constexpr int rays_per_triangle = 8;
+  for (const Instance &instance : scene.instances) {
+    rays -= rays_per_triangle * int64_t(instance.mesh->triangles.size());
+  }
+  return rays > 0;
+}
+
 } // namespace
 
 struct Tracer::State {
@@ -28,7 +38,8 @@ struct Tracer::State {
   Stage stage;
   /// Until the first render, the stage holds only what a survey needs, which is several times quicker to
   /// make.
-  Bvh::Use use = Bvh::Use::Surveys;
+  Bvh::Use use = Bvh::Use::Glances;
+  int64_t rays_surveyed = 0;
   bool is_prepared = false;
   bool has_lights = false;
 
@@ -42,7 +53,7 @@ struct Tracer::State {
     }
     // The parts point into the stage's scene, so the last one must outlive their update.
     const std::shared_ptr<const Scene> previous =
-        std::exchange(stage.scene, use == Bvh::Use::Surveys ? for_surveys(*scene) : scene);
+        std::exchange(stage.scene, use == Bvh::Use::Renders ? scene : for_surveys(*scene));
     has_lights = false;
     stage.surfaces.update(*stage.scene);
     progress.check();
@@ -92,6 +103,12 @@ Pictures Tracer::render(const Job &job, const Progress &progress, const ShowPart
 std::vector<Sighting> Tracer::survey(const PlacedCamera &camera, const optics::Raster &raster,
                                      std::optional<optics::Eye> eye)
 {
+  state_->rays_surveyed += int64_t(raster.size.x) * raster.size.y;
+  if (state_->use == Bvh::Use::Glances && state_->scene &&
+      repays_better_bvh(*state_->scene, state_->rays_surveyed)) {
+    state_->use = Bvh::Use::Surveys;
+    state_->is_prepared = false;
+  }
   state_->prepare({});
   return tracer::survey(state_->stage.bvh, EyeRays(camera, raster, eye));
 }

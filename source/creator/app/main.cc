@@ -1,6 +1,6 @@
 #include "editors/app.hh"
 
-int main(int count, char **words)
+extern "C" int horopter_app(int count, char **words)
 {
   return horopter::editors::run_app(count, words, HOROPTER_VERSION);
 }

@@ -4,12 +4,12 @@
 
 #include <vector>
 
-// The app and Python are programs of their own beside this one, so that a verb starts without loading either.
-// These return only by throwing.
+// The app and Python are apart from this program, so that a verb starts without loading either.
 
 namespace horopter::creator {
 
-[[noreturn]] void launch_app(const std::vector<Path> &files);
+/// Returns its exit status.
+int run_app(const std::vector<Path> &files);
 
 /// The words are Python's own, such as a script and its arguments.
 [[noreturn]] void launch_python(const std::vector<Path> &words);

@@ -28,7 +28,7 @@ int run(int count, char **words)
     return 0;
   }
   if (command->verb == nullptr) {
-    launch_app(command->arguments.inputs);
+    return run_app(command->arguments.inputs);
   }
   set_thread_count(command->threads);
   const Progress progress;

@@ -17,9 +17,12 @@ vec4 sample_color(ivec2 pixel, int index)
   vec2 offset = sample_offsets[index].xy;
   float depth = texelFetch(coverage, pixel, index).r;
   vec3 own = plane_at(pixel);
-  // All four neighbours are read without a branch, so that the samples share the reads.
-  vec3 beside = mix(plane_at(pixel + ivec2(1, 0)), plane_at(pixel - ivec2(1, 0)), bvec3(offset.x < 0.0));
-  vec3 above = mix(plane_at(pixel + ivec2(0, 1)), plane_at(pixel - ivec2(0, 1)), bvec3(offset.y < 0.0));
+  // A neighbour in the same block of 2x2 pixels has read its own plane already. The other two are read without a
+  // branch, so that the samples share the reads.
+  ivec2 outward = 2 * (pixel & 1) - 1;
+  bvec2 is_outer = greaterThan(offset * vec2(outward), vec2(0.0));
+  vec3 beside = mix(own - float(outward.x) * dFdx(own), plane_at(pixel + ivec2(outward.x, 0)), bvec3(is_outer.x));
+  vec3 above = mix(own - float(outward.y) * dFdy(own), plane_at(pixel + ivec2(0, outward.y)), bvec3(is_outer.y));
   vec2 side = sign(offset);
 
   // A neighbour must fit clearly better than rounding and gentle curves explain, or textures would blur.

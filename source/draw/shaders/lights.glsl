@@ -26,7 +26,8 @@ layout(std140) uniform Lights
   vec4 sky_harmonics[9];
   // The cosine and sine of its rotation, the strength of its reflections, and their levels.
   vec4 sky;
-  // Of all lamps, and of the first ones, which have shadow maps.
+  // Of all lamps, of the first ones, which have shadow maps, and of the four reads of a shadow. As a constant,
+  // the last would unroll a loop that is slow to compile.
   ivec4 counts;
   mat4 to_lamp_grid;
   Sun suns[4];
@@ -76,10 +77,11 @@ float lit_share(sampler2DArrayShadow maps, vec3 place, float layer)
 {
 #ifndef VOLUMES
   vec2 reach = 0.5 / vec2(textureSize(maps, 0).xy);
-  return 0.25 * (texture(maps, vec4(place.xy + reach, layer, place.z)) +
-                 texture(maps, vec4(place.xy - reach, layer, place.z)) +
-                 texture(maps, vec4(place.xy + vec2(reach.x, -reach.y), layer, place.z)) +
-                 texture(maps, vec4(place.xy - vec2(reach.x, -reach.y), layer, place.z)));
+  float sum = 0.0;
+  for (int tap = 0; tap < counts.z; tap++) {
+    sum += texture(maps, vec4(place.xy + reach * vec2((tap & 1) * 2 - 1, (tap & 2) - 1), layer, place.z));
+  }
+  return 0.25 * sum;
 #else
   return texture(maps, vec4(place.xy, layer, place.z));
 #endif

@@ -7,6 +7,8 @@ uniform vec4 finish;
 uniform vec4 reflectance;
 // The sky on an octahedron, blurrier at each level.
 uniform sampler2D reflections;
+// 0 for a surface too rough to show it.
+uniform float mirrors;
 
 #ifdef NORMAL_MAP
 // The tangents follow from how the position and the texture coordinates change across the pixel.
@@ -86,8 +88,8 @@ vec4 lit_color(vec3 base)
   shade.matte = base * under_gloss * (1.0 - finish.z);
 
   vec3 ambient = sky_light(shade.normal);
-#if defined(GLOSSY) && defined(SKY_MAP)
-  vec3 color = shade.matte * ambient + gloss * mix(mirrored_sky(shade, roughness), ambient, shade.alpha);
+#if defined(MIRROR) && defined(SKY_MAP)
+  vec3 color = shade.matte * ambient + gloss * mix(ambient, mirrored_sky(shade, roughness), mirrors * (1.0 - shade.alpha));
 #else
   vec3 color = (shade.matte + gloss) * ambient;
 #endif

@@ -1,4 +1,4 @@
-// Meshes. One of DEPTH, FLAT, STUDIO and LIT says how they are shaded.
+// Meshes. DEPTH, STUDIO or LIT says how they are shaded; with none they are flat.
 #include "viewpoint.glsl"
 
 #define CORNER Corner { vec3 position; vec3 normal; vec4 uvs; vec4 color; }
@@ -91,6 +91,7 @@ layout(location = 1) out vec4 plane;
 
 uniform vec4 base_color;
 uniform vec3 emission;
+// Negative for a material that is no cut-out.
 uniform float alpha_cutoff;
 
 // A texture's place has a column for u and one for v, which weigh both sets of coordinates.
@@ -163,10 +164,8 @@ void main()
   // Half floats end at 65504.
   color.rgb = min(color.rgb + glow, 6e4);
 
-#if defined(PLANES) && defined(CUTOUT)
-  plane = vec4(-1.0, 0.0, 0.0, 0.0);
-#elif defined(PLANES)
-  plane = vec4(gl_FragCoord.z, dFdx(gl_FragCoord.z), dFdy(gl_FragCoord.z), 0.0);
+#ifdef PLANES
+  plane = alpha_cutoff < 0.0 ? vec4(gl_FragCoord.z, dFdx(gl_FragCoord.z), dFdy(gl_FragCoord.z), 0.0) : vec4(-1.0, 0.0, 0.0, 0.0);
 #endif
 #ifdef CUTOUT
   if (base.a < alpha_cutoff) {

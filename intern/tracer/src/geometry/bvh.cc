@@ -105,15 +105,18 @@ void Bvh::bake(std::vector<Baked> baked, Use use)
     triangles += part.mesh->triangles.size();
   }
   const bool splits = use == Use::Renders && triangles <= most_split_triangles;
-  if (baked == baked_ && splits == is_split_) {
+  const RTCBuildQuality quality = splits                ? RTC_BUILD_QUALITY_HIGH
+                                  : use == Use::Glances ? RTC_BUILD_QUALITY_LOW
+                                                        : RTC_BUILD_QUALITY_MEDIUM;
+  if (baked == baked_ && quality == quality_) {
     return;
   }
   baked_.clear();
   scenes_[0].reset();
-  is_split_ = splits;
-  EmbreeScene scene = new_scene(splits ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM);
+  quality_ = quality;
+  EmbreeScene scene = new_scene(quality);
   for (const Baked &part : baked) {
-    add_triangles(scene, part.index, *part.mesh, part.pose, part.mask, part.filtered);
+    add_triangles(scene, part.index, *part.mesh, part.pose, part.mask, part.filtered, quality);
   }
   commit(scene);
   scenes_[0] = baked.empty() ? nullptr : std::move(scene);

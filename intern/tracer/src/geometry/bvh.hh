@@ -26,8 +26,8 @@ struct Probe {
 /// The two round differently, so the choice never depends on earlier frames.
 class Bvh {
 public:
-  /// Renders repay a slower build.
-  enum class Use { Surveys, Renders };
+  /// More rays repay a slower build.
+  enum class Use { Glances, Surveys, Renders };
 
   explicit Bvh(const Surfaces &surfaces) : surfaces_(surfaces) {}
 
@@ -58,7 +58,7 @@ private:
   const Surfaces &surfaces_;
 
   std::vector<Baked> baked_;
-  bool is_split_ = false;
+  RTCBuildQuality quality_ = RTC_BUILD_QUALITY_LOW;
   int bakes_ = 0;
   Prototypes prototypes_;
   /// The baked and the instanced; either may be null.

@@ -49,7 +49,7 @@ void commit(const EmbreeScene &scene)
 }
 
 void add_triangles(const EmbreeScene &scene, int id, const Mesh &mesh, const float4x4 &pose, unsigned mask,
-                   bool filtered)
+                   bool filtered, RTCBuildQuality quality)
 {
   if (mesh.triangles.empty()) {
     return;
@@ -63,6 +63,7 @@ void add_triangles(const EmbreeScene &scene, int id, const Mesh &mesh, const flo
   std::ranges::transform(mesh.positions, positions,
                          [&](const float3 &p) { return transform_point(pose, p); });
   std::memcpy(triangles, mesh.triangles.data(), mesh.triangles.size() * sizeof(mesh.triangles[0]));
+  rtcSetGeometryBuildQuality(geometry, quality);
   rtcSetGeometryEnableFilterFunctionFromArguments(geometry, filtered);
   attach(scene, geometry, id, mask);
 }

@@ -23,7 +23,7 @@ void commit(const EmbreeScene &scene);
 
 /// A copy of the mesh in a pose. Hits on it go to the query's filter only if `filtered`.
 void add_triangles(const EmbreeScene &scene, int id, const Mesh &mesh, const float4x4 &pose, unsigned mask,
-                   bool filtered);
+                   bool filtered, RTCBuildQuality quality = RTC_BUILD_QUALITY_MEDIUM);
 void add_instance(const EmbreeScene &scene, int id, RTCScene prototype, const Poses &poses, unsigned mask);
 
 /// A BVH for each mesh in its own space, kept for as long as each round of use asks for it.

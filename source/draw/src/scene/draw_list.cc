@@ -196,13 +196,12 @@ void DrawList::draw(gpu::Pass &pass, Shaders &shaders, const Viewpoints &viewpoi
 {
   static constexpr std::array<gpu::Attribute, 4> pose_columns{
       {{4, 3, 0}, {5, 3, 12}, {6, 3, 24}, {7, 3, 36}}};
-  const bool shaded = look.style == Style::Lit || look.style == Style::Studio;
   for (const auto &[key, distance, calls] : batches_) {
     if (key.opacity < first || key.opacity > last) {
       continue;
     }
     const tracer::Material &material = scene_.scene().materials[key.material];
-    Defines defines = scene_.materials().defines(material, look.style, key.vertex_colors);
+    Defines defines = defines_of(scene_.variant(material, look.style, key.vertex_colors));
     defines.flag("RING", viewpoints[key.rig].ring.has_value()).flag("PLANES", look.writes_planes);
     if (look.style == Style::Lit) {
       defines.add(look.lighting->defines());
@@ -218,7 +217,7 @@ void DrawList::draw(gpu::Pass &pass, Shaders &shaders, const Viewpoints &viewpoi
     }
 
     gpu::DrawState state = look.state;
-    if (shaded && key.opacity == Opacity::Blended) {
+    if (is_shaded(look.style) && key.opacity == Opacity::Blended) {
       state.depth = gpu::DepthTest::Read;
       state.blend = gpu::Blend::Over;
     }

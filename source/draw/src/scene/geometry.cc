@@ -47,6 +47,9 @@ void measure(StoredMesh &stored, bool finely)
   stored.longest_edges.resize(stored.clusters.size());
   for (size_t index = 0; index < mesh.triangles.size(); index++) {
     const Triangle &triangle = mesh.triangles[index];
+    const float3 &first = mesh.positions[triangle[0]];
+    stored.area +=
+        0.5f * length(cross(mesh.positions[triangle[1]] - first, mesh.positions[triangle[2]] - first));
     for (int corner = 0; corner < 3; corner++) {
       const float3 &position = mesh.positions[triangle[corner]];
       stored.clusters[index / stored.cluster_size].extendBy(position);

@@ -13,6 +13,7 @@ struct StoredMesh {
   size_t first_vertex = 0;
   size_t first_triangle = 0;
   Bounds bounds;
+  float area = 0.0f;
   /// Triangles are culled in runs of this many.
   int cluster_size = 1;
   std::vector<Bounds> clusters;

@@ -215,7 +215,7 @@ void Lighting::update(StoredScene &scene, Shaders &shaders, const tracer::Placed
 
   const auto plain =
       std::ranges::stable_partition(lamps, [](const Lamp &lamp) { return lamp.intensity_layer.w >= 0.0f; });
-  block.counts = {int(lamps.size()), int(lamps.size() - plain.size())};
+  block.counts = {int(lamps.size()), int(lamps.size() - plain.size()), 4};
   std::ranges::copy(suns, block.suns.begin());
   std::ranges::copy(lamps, block.lamps.begin());
   block_.assign(blocks);

@@ -18,6 +18,11 @@ float4 with(const float3 &v, float w)
   return {v.x, v.y, v.z, w};
 }
 
+float4x4 turn_of(const tracer::World &world)
+{
+  return float4x4().setAxisAngle(float3(0.0f, 0.0f, 1.0f), radians(world.rotation));
+}
+
 /// The strongest first.
 std::vector<Sun> gather_suns(const tracer::Scene &scene, const Sky &sky)
 {
@@ -27,15 +32,14 @@ std::vector<Sun> gather_suns(const tracer::Scene &scene, const Sky &sky)
       suns.push_back({with(normalize(towards), 0.0f), with(irradiance, 0.0f), {}, float4(0.0f)});
     }
   };
-  const float4x4 turn = float4x4().setAxisAngle(float3(0.0f, 0.0f, 1.0f), radians(scene.world.rotation));
-  add(transform_direction(turn, sky.light.sun_direction), sky.light.sun_irradiance * scene.world.strength);
+  add(transform_direction(turn_of(scene.world), sky.light.sun_direction),
+      sky.light.sun_irradiance * scene.world.strength);
   for (const tracer::Light &light : scene.lights) {
     if (light.type == tracer::LightType::Sun) {
       add(row(tracer::middle(light.poses), 2), light.color * light.strength);
     }
   }
   std::ranges::stable_sort(suns, std::greater(), [](const Sun &sun) { return average(xyz(sun.irradiance)); });
-  suns.resize(std::min(suns.size(), Lights::most_suns));
   return suns;
 }
 
@@ -165,10 +169,17 @@ void add_floor_light(std::array<float4, 9> &harmonics, const float3 &color, std:
 Lights::Lights(const StoredScene &scene, const Sky &sky) : suns(gather_suns(scene.scene(), sky))
 {
   const tracer::World &world = scene.scene().world;
+  std::array<float3, 9> harmonics;
   for (int term = 0; term < 9; term++) {
-    const float3 light = world.map ? sky.light.harmonics[term] : world.color * plain_sky[term];
-    sky_harmonics[term] = with(light * world.strength, 0.0f);
+    harmonics[term] =
+        (world.map ? sky.light.harmonics[term] : world.color * plain_sky[term]) * world.strength;
   }
+  for (; suns.size() > most_suns; suns.pop_back()) {
+    add_distant_light(harmonics, transform_direction(turn_of(world).transposed(), xyz(suns.back().direction)),
+                      xyz(suns.back().irradiance));
+  }
+  std::ranges::transform(harmonics, sky_harmonics.begin(),
+                         [](const float3 &term) { return with(term, 0.0f); });
   // Far weaker than the rest of the light, a sun would not be seen, let alone its shadow.
   daylight = pi * average(xyz(sky_harmonics[0])) + (suns.empty() ? 0.0f : average(xyz(suns[0].irradiance)));
   std::erase_if(suns, [&](const Sun &sun) { return average(xyz(sun.irradiance)) < 0.002f * daylight; });

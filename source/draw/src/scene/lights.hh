@@ -26,6 +26,7 @@ struct Lamp {
 
 /// The lights that stand for all that shines in a scene, the strongest first, with no shadows yet.
 struct Lights {
+  /// That are shaded one by one. The rest become part of the sky.
   static constexpr size_t most_suns = 4;
   /// That are shaded one by one. The rest of `lamps` go into a LampGrid.
   static constexpr size_t most_lamps = 32;

@@ -198,11 +198,16 @@ void Materials::update(const tracer::Scene &scene)
 
 int Materials::prepare(const tracer::Scene &scene, Style style)
 {
+  if (!white_) {
+    // Shaped like other textures, or a software renderer would compile a shader again for it.
+    const Texture white{int2(2), std::vector(4, std::array<uint8_t, 4>{255, 255, 255, 255})};
+    white_ = upload(white, smaller_levels(white, false));
+  }
   std::map<Stored *, bool> wanted;
   for (const Material &material : scene.materials) {
-    for (const Use &use : textures_used(material, style)) {
-      if (Stored &entry = textures_.at(use.slot->texture.get()); !entry.texture) {
-        wanted.emplace(&entry, use.is_color);
+    for (const Use &use : textures_of(material, style)) {
+      if (use.is_needed && !stored(*use.slot).texture) {
+        wanted.emplace(&textures_.at(use.slot->texture.get()), use.is_color);
       }
     }
   }
@@ -237,23 +242,26 @@ bool Materials::has_varied_finish(const Material &material) const
          roughness_spread > 0.02f + 0.3f * square(roughness);
 }
 
-std::vector<Materials::Use> Materials::textures_used(const Material &material, Style style) const
+bool Materials::mirrors(const Material &material) const
 {
-  std::vector<Use> uses;
-  const auto add = [&](bool wanted, const Use &use) {
-    if (wanted && *use.slot) {
-      uses.push_back(use);
-    }
+  const float4 &finish = stored(material.metallic_roughness_texture).mean;
+  return has_varied_finish(material) || material.roughness * finish.y < 0.5f ||
+         material.metallic * finish.z > 0.2f;
+}
+
+std::array<Materials::Use, 4> Materials::textures_of(const Material &material, Style style) const
+{
+  const auto use = [](const char *name, Variant variant, const TextureSlot &slot, bool is_color, bool shows) {
+    return Use{name, variant, &slot, is_color, shows && slot};
   };
   const bool lit = is_lit(material, style);
-  add(style == Style::Lit || material.alpha_mode != tracer::AlphaMode::Opaque,
-      {"base_map", "BASE_MAP", &material.base_color_texture, true});
-  add(lit && has_varied_finish(material),
-      {"finish_map", "FINISH_MAP", &material.metallic_roughness_texture, false});
-  add(lit, {"normal_map", "NORMAL_MAP", &material.normal_texture, false});
-  add(lit && max_component(material.emission) > 0.0f,
-      {"emission_map", "EMISSION_MAP", &material.emission_texture, true});
-  return uses;
+  return {use("base_map", does::base_map, material.base_color_texture, true,
+              style == Style::Lit || material.alpha_mode != tracer::AlphaMode::Opaque),
+          use("finish_map", does::finish_map, material.metallic_roughness_texture, false,
+              lit && has_varied_finish(material)),
+          use("normal_map", does::normal_map, material.normal_texture, false, lit),
+          use("emission_map", does::emission_map, material.emission_texture, true,
+              lit && max_component(material.emission) > 0.0f)};
 }
 
 float3 Materials::mean_color(const Material &material) const
@@ -269,34 +277,29 @@ float3 Materials::mean_emission(const Material &material) const
   return material.emission * material.emission_strength * decoded(stored(material.emission_texture).mean);
 }
 
-Defines Materials::defines(const Material &material, Style style, bool vertex_colors) const
+Variant Materials::variant(const Material &material, Style style) const
 {
-  const bool shaded = style == Style::Lit || style == Style::Studio;
-  Defines defines;
-  defines.flag(is_lit(material, style)  ? "LIT"
-               : style == Style::Studio ? "STUDIO"
-               : style == Style::Depth  ? "DEPTH"
-                                        : "FLAT");
-  defines.flag("CUTOUT", is_cut_out(material, style));
-  defines.flag("BLEND", shaded && (material.alpha_mode == tracer::AlphaMode::Blend ||
-                                   (style == Style::Studio && material.transmission > 0.0f)));
-  defines.flag("VERTEX_COLORS", vertex_colors && shaded);
-  if (is_lit(material, style)) {
-    const float4 &finish = stored(material.metallic_roughness_texture).mean;
-    defines.flag("GLOSSY", has_varied_finish(material) || material.roughness * finish.y < 0.5f ||
-                               material.metallic * finish.z > 0.2f);
+  const bool lit = is_lit(material, style);
+  const bool blends = material.alpha_mode == tracer::AlphaMode::Blend ||
+                      (style == Style::Studio && material.transmission > 0.0f);
+  Variant variant = lit                      ? does::lit
+                    : style == Style::Studio ? does::studio
+                    : style == Style::Depth  ? does::depth
+                                             : 0;
+  variant |= is_cut_out(material, style) ? does::cutout : 0;
+  variant |= is_shaded(style) && blends ? does::blend : 0;
+  variant |= lit && mirrors(material) ? does::mirror : 0;
+  for (const Use &use : textures_of(material, style)) {
+    variant |= use.is_needed ? use.variant : 0;
   }
-  for (const Use &use : textures_used(material, style)) {
-    defines.flag(use.define);
-  }
-  return defines;
+  return variant;
 }
 
 void Materials::bind(gpu::Pass &pass, const gpu::Program &program, const Material &material,
                      Style style) const
 {
-  for (const Use &use : textures_used(material, style)) {
-    pass.bind(use.name, stored(*use.slot).texture, sampling_of(*use.slot));
+  for (const Use &use : textures_of(material, style)) {
+    pass.bind(use.name, use.is_needed ? stored(*use.slot).texture : white_, sampling_of(*use.slot));
     program.set(std::string(use.name) + "_place", place_of(*use.slot));
   }
   const bool lit = is_lit(material, style);
@@ -308,7 +311,9 @@ void Materials::bind(gpu::Pass &pass, const gpu::Program &program, const Materia
     alpha *= 1.0f - 0.6f * transmission;
   }
   program.set("base_color", float4(color.x, color.y, color.z, alpha));
-  program.set("alpha_cutoff", material.alpha_mode == tracer::AlphaMode::Mask ? material.alpha_cutoff : 0.5f);
+  program.set("alpha_cutoff", !is_cut_out(material, style)                     ? -1.0f
+                              : material.alpha_mode == tracer::AlphaMode::Mask ? material.alpha_cutoff
+                                                                               : 0.5f);
   program.set("emission", lit ? material.emission * material.emission_strength : float3(0.0f));
   if (!lit) {
     return;
@@ -316,7 +321,8 @@ void Materials::bind(gpu::Pass &pass, const gpu::Program &program, const Materia
   const float4 finish =
       has_varied_finish(material) ? float4(1.0f) : stored(material.metallic_roughness_texture).mean;
   program.set("finish", float4(material.metallic * finish.z, material.roughness * finish.y, transmission,
-                               material.normal_scale));
+                               material.normal_texture ? material.normal_scale : 0.0f));
+  program.set("mirrors", float(mirrors(material)));
   const float3 head_on =
       material.specular_color * (material.specular * square((material.ior - 1.0f) / (material.ior + 1.0f)));
   program.set("reflectance", float4(head_on.x, head_on.y, head_on.z, material.specular));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/pass.hh"
-#include "shaders.hh"
+#include "scene/variants.hh"
 #include "tracer/scene.hh"
 
 #include <unordered_map>
@@ -10,6 +10,11 @@ namespace horopter::draw {
 
 /// How surfaces are drawn. Silhouette is plain white, and Depth writes no colour.
 enum class Style { Lit, Studio, Silhouette, Depth };
+
+inline bool is_shaded(Style style)
+{
+  return style == Style::Lit || style == Style::Studio;
+}
 
 /// In the order that they are drawn.
 enum class Opacity { Opaque, Cutout, Blended, Invisible };
@@ -28,7 +33,9 @@ public:
   /// Averaged over their textures.
   float3 mean_color(const tracer::Material &material) const;
   float3 mean_emission(const tracer::Material &material) const;
-  Defines defines(const tracer::Material &material, Style style, bool vertex_colors) const;
+  /// The least that draws it, on a mesh with no colours of its own.
+  Variant variant(const tracer::Material &material, Style style) const;
+  /// For that variant, or one that does more.
   void bind(gpu::Pass &pass, const gpu::Program &program, const tracer::Material &material,
             Style style) const;
 
@@ -42,16 +49,20 @@ private:
   };
   struct Use {
     const char *name;
-    const char *define;
+    Variant variant;
     const tracer::TextureSlot *slot;
     bool is_color;
+    bool is_needed;
   };
 
   const Stored &stored(const tracer::TextureSlot &slot) const;
-  std::vector<Use> textures_used(const tracer::Material &material, Style style) const;
+  std::array<Use, 4> textures_of(const tracer::Material &material, Style style) const;
+  bool mirrors(const tracer::Material &material) const;
   bool has_varied_finish(const tracer::Material &material) const;
 
   std::unordered_map<const tracer::Texture *, Stored> textures_;
+  /// Stands in where a variant reads a texture that the material lacks.
+  gpu::Texture white_;
 };
 
 } // namespace horopter::draw

@@ -102,7 +102,6 @@ optics::Raster scaled(const optics::Raster &raster, float scale)
 ViewSetup SceneRenderer::set_up(const SceneView &view, Style style)
 {
   resources_.scene.update(view.scene);
-  resources_.scene.prepare(style);
   return {.look = {.style = style,
                    .lighting = &resources_.lighting,
                    .camera_pose = optics::rigid_pose(tracer::middle(view.camera.poses)),
@@ -144,6 +143,9 @@ void SceneRenderer::render_silhouettes(const SceneView &view, const DrawList::Fi
 void SceneRenderer::run(Job job, EyePictures &pictures)
 {
   statistics_ = {};
+  // Textures load while the shadow maps are being drawn.
+  gpu::flush();
+  resources_.scene.prepare(job.setup.look.style);
   const SceneView &view = job.view;
   job.eyes = eyes_of(view.views);
   // One depth cannot stand for the parallax of several rigs, or of a ring.

@@ -86,22 +86,12 @@ void take_out_sun(EnvironmentMap &map, const std::vector<Patch> &patches, SkyLig
   }
 }
 
-/// Each is a spherical harmonic's squared norm times its band's share of the clamped cosine (Ramamoorthi and
-/// Hanrahan, 2001).
 std::array<float3, 9> harmonics_of(const EnvironmentMap &map, const std::vector<Patch> &patches)
 {
-  static constexpr std::array<float, 9> weights{1.0f,  2.0f,  2.0f,    2.0f,   3.75f,
-                                                3.75f, 3.75f, 0.9375f, 0.3125f};
   std::array<float3, 9> sums;
   sums.fill(float3(0.0f));
   for (size_t index = 0; index < patches.size(); index++) {
-    const float3 &d = patches[index].direction;
-    const std::array<float, 9> terms{
-        1.0f, d.x, d.y, d.z, d.x * d.y, d.y * d.z, d.x * d.z, d.x * d.x - d.y * d.y, 3.0f * d.z * d.z - 1.0f};
-    for (int term = 0; term < 9; term++) {
-      sums[term] +=
-          map.pixels[index] * (terms[term] * weights[term] * patches[index].solid_angle / (4.0f * pi));
-    }
+    add_distant_light(sums, patches[index].direction, map.pixels[index] * patches[index].solid_angle);
   }
   return sums;
 }
@@ -156,6 +146,19 @@ void upload_light(const gpu::Texture &texture, std::vector<float3> pixels, int l
 }
 
 } // namespace
+
+void add_distant_light(std::array<float3, 9> &harmonics, const float3 &d, const float3 &irradiance)
+{
+  // Each is a spherical harmonic's squared norm times its band's share of the clamped cosine (Ramamoorthi and
+  // Hanrahan, 2001).
+  static constexpr std::array<float, 9> weights{1.0f,  2.0f,  2.0f,    2.0f,   3.75f,
+                                                3.75f, 3.75f, 0.9375f, 0.3125f};
+  const std::array<float, 9> terms{
+      1.0f, d.x, d.y, d.z, d.x * d.y, d.y * d.z, d.x * d.z, d.x * d.x - d.y * d.y, 3.0f * d.z * d.z - 1.0f};
+  for (int term = 0; term < 9; term++) {
+    harmonics[term] += irradiance * (terms[term] * weights[term] / (4.0f * pi));
+  }
+}
 
 SkyLight analyse_sky(const EnvironmentMap &map)
 {

@@ -16,6 +16,9 @@ struct SkyLight {
   std::vector<std::vector<float3>> reflections;
 };
 
+/// From the unit vector `d`.
+void add_distant_light(std::array<float3, 9> &harmonics, const float3 &d, const float3 &irradiance);
+
 SkyLight analyse_sky(const tracer::EnvironmentMap &map);
 
 /// The world's map on the graphics card.

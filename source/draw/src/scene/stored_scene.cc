@@ -25,6 +25,32 @@ void StoredScene::update(const std::shared_ptr<const tracer::Scene> &scene)
   }
   const tracer::Scene nothing;
   note_changes(old_scene ? *old_scene : nothing, old_items);
+  share_variants();
+}
+
+void StoredScene::share_variants()
+{
+  std::map<std::pair<int, bool>, double> by_material;
+  for (const auto &[instance, item] : std::views::zip(scene_->instances, items_)) {
+    const float scale = std::cbrt(tracer::middle(instance.poses).determinant());
+    by_material[{instance.material, !instance.mesh->colors.empty()}] += item.mesh->area * square(scale);
+  }
+  shared_variants_ = {};
+  std::map<Variant, double> areas;
+  for (const auto &[key, area] : by_material) {
+    if (const tracer::Material &material = scene_->materials[key.first];
+        opacity_of(material) != Opacity::Invisible) {
+      areas[variant(material, Style::Lit, key.second)] += area;
+    }
+  }
+  shared_variants_ = SharedVariants(areas);
+}
+
+Variant StoredScene::variant(const tracer::Material &material, Style style, bool vertex_colors) const
+{
+  const Variant needed =
+      materials_.variant(material, style) | (vertex_colors && is_shaded(style) ? does::vertex_colors : 0);
+  return style == Style::Lit ? shared_variants_[needed] : needed;
 }
 
 void StoredScene::note_changes(const tracer::Scene &old_scene, const std::vector<Item> &old_items)

@@ -29,6 +29,7 @@ public:
   int64_t triangle_count() const { return triangle_count_; }
   const Geometry &geometry() const { return geometry_; }
   const Materials &materials() const { return materials_; }
+  Variant variant(const tracer::Material &material, Style style, bool vertex_colors) const;
   /// Meshes and textures, since the start.
   int uploads() const { return uploads_; }
 
@@ -36,11 +37,13 @@ public:
   std::vector<Bounds> take_changes() { return std::exchange(changes_, {}); }
 
 private:
+  void share_variants();
   void note_changes(const tracer::Scene &old_scene, const std::vector<Item> &old_items);
 
   std::shared_ptr<const tracer::Scene> scene_;
   Geometry geometry_;
   Materials materials_;
+  SharedVariants shared_variants_;
   std::vector<Item> items_;
   Bounds bounds_;
   std::vector<Bounds> changes_;

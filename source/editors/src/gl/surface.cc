@@ -214,9 +214,9 @@ void Surface::start_drawing()
       if (std::exchange(last_error_, error) != error && !error.empty()) {
         report(Severity::Error, error);
       }
-      present();
+      attempt([this] { present(); });
       if (finish) {
-        finish();
+        attempt(finish);
       }
       if (std::exchange(is_stale_, false)) {
         redraw();

@@ -33,7 +33,6 @@ public:
 
   /// Null rests it.
   void set_subject(Subject *subject);
-  Subject *subject() const { return subject_; }
   /// Returns false, having said why, if quad-buffer is asked for and the driver has none.
   bool set_stereo(const dna::ViewStereo &stereo);
   void show_eye(dna::EyeChoice eye) { stereo_.eye = eye; }
