@@ -1,6 +1,7 @@
 #include "widgets/number_field.hh"
 
 #include "base/log.hh"
+#include "dna/object.hh"
 #include "widgets/theme.hh"
 #include "window/worker.hh"
 
@@ -73,6 +74,9 @@ double NumberField::step_per_pixel() const
 
 QString NumberField::text(int digits) const
 {
+  if (value_ == dna::infinite_distance && value_ == format_.most && digits <= 4) {
+    return "Infinite";
+  }
   const bool is_long = format_.whole || (std::abs(value_) >= 1e3 && std::abs(value_) < 1e9 && digits <= 4);
   QString number = is_long ? QString::number(value_, 'f', 0) : QString::number(value_ + 0.0, 'g', digits);
   if (format_.units.empty()) {

@@ -215,7 +215,7 @@ ShownFiles Operations::written_frames() const
       frames.reading.swap_eyes = shot.output.display.swap_eyes;
     }
   }
-  // Stills record neither a fisheye nor a rate.
+  // Movies do not record a fisheye, nor stills a rate.
   if (shot.camera() && shot.camera()->camera.warp_mesh.empty()) {
     frames.reading.lens = render::format_of(shot).lens;
   }
