@@ -27,6 +27,10 @@ list(TRANSFORM scripts PREPEND horopter/)
 set(stubs ${package}/_native.pyi ${package}/properties.pyi)
 add_custom_command(OUTPUT ${stubs} DEPENDS horopter_native write_stubs.py VERBATIM
   COMMAND Python::Interpreter -I ${CMAKE_CURRENT_SOURCE_DIR}/write_stubs.py ${package})
+# Python itself is not built with a sanitizer, and so cannot load a module that is.
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES -fsanitize)
+  set(stubs "")
+endif()
 add_custom_target(horopter_python ALL DEPENDS ${stubs})
 
 install(TARGETS horopter_native DESTINATION ${site_packages}/horopter)
