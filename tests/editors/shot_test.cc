@@ -170,10 +170,16 @@ TEST_F(App, StaysUsableDuringARenderAndCancelsIt)
   EXPECT_EQ(shot().render.samples, 3);
   click("render.samples");
   keys("Escape");
+  click("Output");
+  click("file_name");
+  type("typo");
+  keys("Escape");
+  EXPECT_EQ(widget("file_name").property("text").toString(), "");
   keys("F3");
   keys("Escape");
   ASSERT_TRUE(context_->jobs.newest());
-  ASSERT_FALSE(context_->jobs.newest()->progress.is_cancelled()) << "those were for the field and the search";
+  ASSERT_FALSE(context_->jobs.newest()->progress.is_cancelled())
+      << "those were for the fields and the search";
   keys("Escape");
   EXPECT_TRUE(eventually([&] { return message().contains("cancelled"); }));
 }

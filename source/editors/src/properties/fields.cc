@@ -306,9 +306,33 @@ QString hint_for(const rna::Property &property)
   return hint == hints.end() ? "" : hint->second;
 }
 
+/// Esc takes back what was typed, and so does not go on to cancel a job.
+class TextBox : public QLineEdit {
+public:
+  explicit TextBox(Row row) : row_(std::move(row)) {}
+
+protected:
+  bool event(QEvent *event) override
+  {
+    const bool is_key = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
+    if (!is_key || !isModified() || static_cast<QKeyEvent *>(event)->key() != Qt::Key_Escape) {
+      return QLineEdit::event(event);
+    }
+    if (event->type() == QEvent::KeyPress) {
+      attempt([this] { setText(qt(std::get<std::string>(row_.binding->get(row_.path)))); });
+      clearFocus();
+    }
+    event->accept();
+    return true;
+  }
+
+private:
+  Row row_;
+};
+
 Field text_field(const Row &row, const rna::Property &property)
 {
-  auto *edit = new QLineEdit;
+  auto *edit = new TextBox(row);
   edit->setPlaceholderText(hint_for(property));
   const bool is_file = property.kind == Kind::File;
   QObject::connect(edit, &QLineEdit::editingFinished, edit, [edit, row, is_file] {
