@@ -55,7 +55,7 @@ struct Tracer::State {
     const std::shared_ptr<const Scene> previous =
         std::exchange(stage.scene, use == Bvh::Use::Renders ? scene : for_surveys(*scene));
     has_lights = false;
-    stage.surfaces.update(*stage.scene);
+    stage.surfaces.update(*stage.scene, use != Bvh::Use::Renders);
     progress.check();
     stage.bvh.update(*stage.scene, use);
     const auto moves = [](const auto &thing) { return thing.poses.size() > 1; };

@@ -56,7 +56,7 @@ PackedDirection::PackedDirection(const float3 &direction)
   y_ = uint16_t(std::rint(square.y * steps));
 }
 
-Shape::Shape(std::shared_ptr<const Mesh> source) : mesh(std::move(source)), facets(mesh->triangles.size())
+Shape::Shape(std::shared_ptr<const Mesh> source) : mesh(std::move(source))
 {
   for (const auto &triangle : mesh->triangles) {
     for (const uint32_t vertex : triangle) {
@@ -69,6 +69,11 @@ Shape::Shape(std::shared_ptr<const Mesh> source) : mesh(std::move(source)), face
       }
     }
   }
+}
+
+void Shape::make_facets()
+{
+  facets.resize(mesh->triangles.size());
   parallel_ranges(int64_t(facets.size()), 8192, [&](int64_t begin, int64_t end) {
     for (int64_t index = begin; index < end; index++) {
       facets[index] = make_facet(*mesh, mesh->triangles[index]);

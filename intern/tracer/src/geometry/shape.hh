@@ -35,10 +35,12 @@ struct alignas(64) Facet {
 struct Shape {
   /// Throws if a triangle names a vertex that the mesh lacks.
   explicit Shape(std::shared_ptr<const Mesh> source);
+  void make_facets();
 
   std::array<float3, 3> corners(uint32_t triangle, const float4x4 &pose) const;
 
   std::shared_ptr<const Mesh> mesh;
+  /// Empty until they are made: a survey needs only those of cut-outs.
   std::vector<Facet> facets;
   Bounds bounds;
 };

@@ -44,7 +44,8 @@ void CameraPaths::start(int2 pixel, const Sampler &sampler, Notebook notebook)
   const optics::View &view = own_.rays.view();
   const float2 center = float2(pixel) + float2(0.5f);
   own_.film.expect(index_of(pixel), Layer::Direct);
-  starts_[count_] = {pixel, sampler, offset, {u_film.z, u_film.w}, notebook};
+  starts_[count_] = {pixel, sampler, other_ ? sample_tent_part(offset, {u_film.z, u_film.w}) : float2(0.0f),
+                     notebook};
   Sight &sight = sights_[count_];
   sight.spot = view.projection().confine(center + offset, center);
   sight.lens = view.has_depth_of_field() ? sample_disk(xy(u)) : float2(0.0f);
@@ -108,8 +109,7 @@ CameraPaths::Glances CameraPaths::glance_at(const Points &points, Layer layer)
     if (!spot) {
       continue;
     }
-    const float2 tent = sample_tent_part(starts_[lane].filter_offset, starts_[lane].u_tent);
-    const float2 place = other_->rays.view().projection().confine(*spot - tent, *spot);
+    const float2 place = other_->rays.view().projection().confine(*spot - starts_[lane].tent, *spot);
     if (!(place.x >= 0.0f && place.y >= 0.0f && place.x < size_.x && place.y < size_.y) ||
         other_->quota.at(int2(place)).count == 0) {
       continue;

@@ -33,8 +33,8 @@ private:
   struct Start {
     int2 pixel;
     Sampler sampler;
-    float2 filter_offset;
-    float2 u_tent;
+    /// From a point of the pixel's square to the ray.
+    float2 tent;
     Notebook notebook;
   };
   /// The other eye's look at a path's first point.

@@ -23,7 +23,7 @@ constexpr double most_paths_in_a_lesson = 1e6;
 constexpr float paths_per_cell = 2000.0f;
 /// The first pilot, as a share of the frame's paths. Its pictures are too noisy to keep.
 constexpr float pilot_share = 0.015f;
-/// So that the first picture of a long render comes soon.
+/// Of one view, since both eyes show the guide the same scene. The first picture of a long render comes soon.
 constexpr float most_pilot_samples = 0.1f;
 /// Each twice as large as the last.
 constexpr int pilot_rounds = 3;
@@ -85,8 +85,9 @@ public:
 
   void fly_pilots(const Progress &progress)
   {
-    double paths = std::max(std::min(pilot_share * planned_paths_, most_pilot_samples * paths_per_sample_),
-                            double(pilot_batch));
+    double paths =
+        std::max(std::min(pilot_share * planned_paths_, most_pilot_samples * double(size_.x) * size_.y),
+                 double(pilot_batch));
     std::vector<Site> sites;
     for (const Lesson &lesson : fly_pilot(0, 0.5 * paths, true, progress)) {
       sites.insert(sites.end(), lesson.sites.begin(), lesson.sites.end());

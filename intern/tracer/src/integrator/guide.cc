@@ -21,6 +21,8 @@ constexpr float level_prior = 40.0f;
 constexpr float dark_share = 0.05f;
 /// Rays from a first vertex whose noise is the usual, by Source. Cheaper rays get more.
 constexpr std::array<float, source_count> usual_rays{4.0f, 2.0f, 2.0f, 2.0f};
+/// A path that starts both in fog and on a surface costs this many more to start, and so takes more rays.
+constexpr double second_vertex_cost = 3.0;
 constexpr float least_usual_noise = 0.3f;
 constexpr float least_first_chance = 0.3f;
 /// A bin's rays follow this power of how much of it shows: 0.5 is best if that is known exactly, 1 if little
@@ -94,6 +96,7 @@ void Guide::split(int node, Site *first, Site *last, size_t cell_size, int depth
 void Guide::Tally::add(const Finding &finding)
 {
   first_vertices += float(finding.first_worth > 0.0f);
+  first_in_fog += float(finding.is_first_in_fog);
   first_worth += finding.first_worth;
   for (int ray = 0; ray < 2; ray++) {
     if (finding.sky_seen[ray] >= 0.0f) {
@@ -163,10 +166,27 @@ void Guide::learn(const std::vector<std::vector<Finding>> &findings, double path
     blank.squares[source] = tallies_[0].squares[source] / tries;
   }
   settle(0, blank);
+  weigh_by_share_of_pixel();
   share_out_first_rays();
-  frame_level_ = 0.0f;
+}
+
+/// Where fog lies before a surface, the noise of each counts for as much as it gives of the pixel's light.
+void Guide::weigh_by_share_of_pixel()
+{
+  // From surfaces, and from fog.
+  std::array<float, 2> light{};
+  const auto is_fog = [](const Tally &tally) { return 2.0f * tally.first_in_fog > tally.first_vertices; };
   for (size_t index = 0; index < cells_.size(); index++) {
-    frame_level_ += float(tallies_[node_of_cell_[index]].first_worth / paths_) * cells_[index].level;
+    const Tally &tally = tallies_[node_of_cell_[index]];
+    light[is_fog(tally)] += float(tally.first_worth / paths_) * cells_[index].level;
+  }
+  frame_level_ = light[0] + light[1];
+  for (size_t index = 0; index < cells_.size(); index++) {
+    const Tally &tally = tallies_[node_of_cell_[index]];
+    const float own = tally.first_worth / std::max(tally.first_vertices, 1.0f) * cells_[index].level;
+    for (float &noise : noises_[index]) {
+      noise *= own > 0.0f ? own / (own + light[!is_fog(tally)]) : 1.0f;
+    }
   }
 }
 
@@ -174,12 +194,18 @@ void Guide::learn(const std::vector<std::vector<Finding>> &findings, double path
 void Guide::share_out_first_rays()
 {
   double noise_sum = 0.0;
+  double in_fog = 0.0;
+  double on_surfaces = 0.0;
   for (size_t index = 0; index < cells_.size(); index++) {
+    const Tally &tally = tallies_[node_of_cell_[index]];
     const auto &noise = noises_[index];
-    noise_sum += tallies_[node_of_cell_[index]].first_vertices *
-                 std::sqrt(std::inner_product(noise.begin(), noise.end(), noise.begin(), 0.0f));
+    noise_sum +=
+        tally.first_vertices * std::sqrt(std::inner_product(noise.begin(), noise.end(), noise.begin(), 0.0f));
+    in_fog += tally.first_in_fog;
+    on_surfaces += tally.first_vertices - tally.first_in_fog;
   }
-  const float usual_noise = std::max(float(noise_sum / paths_), least_usual_noise);
+  const double cost = paths_ + second_vertex_cost * std::min(in_fog, on_surfaces);
+  const float usual_noise = std::max(float(noise_sum / cost), least_usual_noise);
   const auto doublings = [](float rays) {
     return uint8_t(std::clamp(int(std::rint(std::log2(std::max(rays, 1.0f)))), 0, most_doublings));
   };

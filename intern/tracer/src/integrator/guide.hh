@@ -20,6 +20,7 @@ struct Finding {
   /// For the shadow ray to the sky and for the onward ray: the direction's bin, and the cosine if it saw the
   /// sky.
   std::array<uint8_t, 2> bins{};
+  bool is_first_in_fog = false;
   std::array<float, 2> sky_seen{-1.0f, -1.0f};
 };
 
@@ -84,6 +85,7 @@ private:
     DirectionTable::Weights sky_tries{}, sky_seen{}, onward{};
     std::array<float, source_count> tries{}, sums{}, squares{};
     float first_vertices = 0.0f;
+    float first_in_fog = 0.0f;
     float first_worth = 0.0f;
 
     void add(const Finding &finding);
@@ -93,6 +95,7 @@ private:
 
   void split(int node, Site *first, Site *last, size_t cell_size, int depth);
   void settle(int node, const Belief &parent);
+  void weigh_by_share_of_pixel();
   void share_out_first_rays();
 
   const Sky &sky_;

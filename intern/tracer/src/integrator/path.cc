@@ -12,7 +12,7 @@ constexpr int most_panes = 64;
 constexpr float guided_share = 0.5f;
 
 /// A first vertex that fog dims below this goes on that much less often.
-constexpr float dimmed = 0.5f;
+constexpr float dimmed = 0.1f;
 
 /// A beam's spread after a lobe some ten degrees across, which shows no finer detail of the sky.
 constexpr float wide_beam = 0.015f;
@@ -68,6 +68,7 @@ Gathered PathTracer::gather(const Vertex &first, const PerViewer<float3> &weight
   locate(first);
   Visit visited = visit(first);
   visited.finding.first_worth = visited.worth;
+  visited.finding.is_first_in_fog = light_behind.has_value();
 
   const Sampler whole = sampler_;
   const int doublings = visited.cell ? visited.cell->doublings[FromOnward] : 0;

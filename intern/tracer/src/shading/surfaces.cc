@@ -143,7 +143,7 @@ Surfaces::Shader Surfaces::make_shader(const Material &material) const
   return shader;
 }
 
-void Surfaces::update(const Scene &scene)
+void Surfaces::update(const Scene &scene, bool only_opacity)
 {
   mipmaps_.update(scene.materials);
   update_shapes(scene);
@@ -162,7 +162,6 @@ void Surfaces::update(const Scene &scene)
         material.alpha_mode != AlphaMode::Opaque && (material.alpha < 1.0f || material.alpha_cutoff > 1.0f ||
                                                      has_colors || (colors && !colors->is_opaque()));
     placed_.push_back({.shape = &shape,
-                       .facets = shape.facets.data(),
                        .shader = &shaders_[instance.material],
                        .motion = instance.poses.size() > 1 ? &instance.poses : nullptr,
                        .turn = Turn(pose),
@@ -170,6 +169,22 @@ void Surfaces::update(const Scene &scene)
                        .has_colors = has_colors,
                        .has_holes = has_holes,
                        .is_blended = has_holes && material.alpha_mode == AlphaMode::Blend});
+  }
+  make_facets(only_opacity);
+}
+
+void Surfaces::make_facets(bool only_opacity)
+{
+  std::set<Shape *> wanted;
+  for (const Placed &placed : placed_) {
+    if ((placed.has_holes || !only_opacity) && placed.shape->facets.empty()) {
+      wanted.insert(shapes_.at(placed.shape->mesh.get()).get());
+    }
+  }
+  const std::vector<Shape *> shapes(std::from_range, wanted);
+  parallel_for(int(shapes.size()), [&](int index) { shapes[index]->make_facets(); });
+  for (Placed &placed : placed_) {
+    placed.facets = placed.shape->facets.data();
   }
 }
 

@@ -21,8 +21,8 @@ struct Beam {
 /// The scene's instances, with their shapes and materials ready to shade.
 class Surfaces {
 public:
-  /// The scene must outlive its use here.
-  void update(const Scene &scene);
+  /// The scene must outlive its use here. With `only_opacity`, nothing can be shaded.
+  void update(const Scene &scene, bool only_opacity = false);
 
   Surface at(const Hit &hit, const Ray &ray, float time, Beam beam) const;
   /// 0 or 1 for a cut-out.
@@ -82,6 +82,7 @@ private:
   class Reader;
 
   void update_shapes(const Scene &scene);
+  void make_facets(bool only_opacity);
   Shader make_shader(const Material &material) const;
 
   MipMaps mipmaps_;
