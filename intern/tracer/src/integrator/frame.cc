@@ -19,7 +19,7 @@ constexpr int first_judged_samples = 16;
 /// pass.
 constexpr float learning_share = 0.3f;
 constexpr double most_learning_paths = 8e6;
-constexpr double most_paths_in_a_lesson = 1e6;
+constexpr double most_findings_in_a_lesson = 4e6;
 constexpr float paths_per_cell = 2000.0f;
 /// The first pilot, as a share of the frame's paths. Its pictures are too noisy to keep.
 constexpr float pilot_share = 0.015f;
@@ -114,7 +114,10 @@ public:
       const bool learns =
           samples < settings.samples && done * paths_per_sample_ < learning_share * planned_paths_;
       const double noted_share =
-          learns ? std::min(most_paths_in_a_lesson / ((samples - done) * paths_per_sample_), 1.0) : 0.0;
+          learns ? std::min(most_findings_in_a_lesson /
+                                ((samples - done) * paths_per_sample_ * findings_per_path_),
+                            1.0)
+                 : 0.0;
       std::vector<Lesson> lessons = trace_pass(
           noted_share, progress.part(double(done) / settings.samples, double(samples) / settings.samples));
       if (learns) {
@@ -183,10 +186,13 @@ private:
     std::vector<std::vector<Finding>> findings;
     findings.reserve(lessons.size());
     double paths = 0.0;
+    double count = 0.0;
     for (Lesson &lesson : lessons) {
+      count += double(lesson.findings.size());
       findings.push_back(std::move(lesson.findings));
       paths += lesson.paths;
     }
+    findings_per_path_ = std::max(count / std::max(paths, 1.0), 1.0);
     guide_.learn(findings, paths);
   }
 
@@ -297,6 +303,8 @@ private:
   Guide guide_;
   double paths_per_sample_;
   double planned_paths_;
+  /// In the last lesson.
+  double findings_per_path_ = 1.0;
 };
 
 } // namespace
