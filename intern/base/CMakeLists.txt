@@ -1,6 +1,8 @@
+find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
+pkg_check_modules(AVUtil REQUIRED IMPORTED_TARGET GLOBAL libavutil)
 
-horopter_module(base PUBLIC fmt::fmt Imath::Imath PRIVATE TBB::tbb)
+horopter_module(base PUBLIC fmt::fmt Imath::Imath PRIVATE PkgConfig::AVUtil TBB::tbb)
 
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "sanitize=thread")
   # Half of oneTBB is inline here and half is in its library. Watching only this half would find false races.

@@ -1,3 +1,4 @@
+#include "base/base64.hh"
 #include "base/files.hh"
 #include "base/parallel.hh"
 #include "base/progress.hh"
@@ -12,6 +13,17 @@ namespace horopter {
 namespace {
 
 using test::fails_with;
+
+TEST(Base64, FollowsTheVectorsOfRfc4648AndTakesLines)
+{
+  for (const auto &[bytes, text] :
+       {std::pair("", ""), {"f", "Zg=="}, {"fo", "Zm8="}, {"foobar", "Zm9vYmFy"}}) {
+    EXPECT_EQ(to_base64(bytes), text);
+    EXPECT_EQ(from_base64(text), bytes);
+  }
+  EXPECT_EQ(from_base64("Zm9v\r\nYg"), "foob");
+  EXPECT_TRUE(test::fails_with([] { from_base64("Zm9v*"); }, {"base64"}));
+}
 
 TEST(AtomicFile, LeavesTheEarlierFileUntilCommitted)
 {

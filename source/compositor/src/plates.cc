@@ -1,15 +1,14 @@
 #include "plates.hh"
 
+#include "base/signature.hh"
+
 namespace horopter::compositor {
 
 Key stamp_of(const std::vector<Path> &files)
 {
-  Key stamp = 0;
+  Key stamp = combine(0, files_signature(files));
   for (const Path &file : files) {
-    std::error_code missing;
     stamp = combine(stamp, file.native());
-    stamp = combine(stamp, std::filesystem::file_size(file, missing));
-    stamp = combine(stamp, std::filesystem::last_write_time(file, missing).time_since_epoch().count());
   }
   return stamp;
 }

@@ -1,5 +1,6 @@
 #include "check_text.hh"
 
+#include "base/base64.hh"
 #include "image/color.hh"
 #include "image/load.hh"
 #include "image/resample.hh"
@@ -29,23 +30,6 @@ std::string escaped(std::string_view text)
                                                           : std::string(1, letter);
   }
   return result;
-}
-
-std::string to_base64(std::string_view bytes)
-{
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (size_t first = 0; first < bytes.size(); first += 3) {
-    const size_t count = std::min<size_t>(bytes.size() - first, 3);
-    uint32_t group = 0;
-    for (size_t index = 0; index < count; index++) {
-      group |= uint32_t(uint8_t(bytes[first + index])) << (16 - 8 * index);
-    }
-    for (size_t index = 0; index < 4; index++) {
-      text += index <= count ? digits[group >> (18 - 6 * index) & 63] : '=';
-    }
-  }
-  return text;
 }
 
 /// Near and far over the frames, on a band for the budget. Far is up.

@@ -1,6 +1,7 @@
 #include "operators/edit.hh"
 
 #include "base/log.hh"
+#include "base/signature.hh"
 #include "gpu/context.hh"
 #include "render/edit_player.hh"
 #include "render/resume.hh"
@@ -105,7 +106,7 @@ render::Target target_of(const dna::Edit &edit, render::Media &media, const rend
 std::string signature_of(const dna::Strip &strip, const render::Footage &footage, EditPlayer::Quality quality)
 {
   if (!footage.shot) {
-    return render::files_signature(footage.inputs);
+    return files_signature(footage.inputs);
   }
   dna::Shot shot = footage.shot_for(strip);
   if (footage.is_scene && quality != EditPlayer::Quality::Final) {

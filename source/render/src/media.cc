@@ -1,6 +1,7 @@
 #include "render/media.hh"
 
 #include "base/log.hh"
+#include "base/signature.hh"
 #include "compositor/compositor.hh"
 #include "io/shot_file.hh"
 #include "kernel/tweak.hh"

@@ -1,22 +1,12 @@
 #include "render/resume.hh"
 
 #include "base/log.hh"
+#include "base/signature.hh"
 #include "image/pattern.hh"
 #include "render/compositing.hh"
 #include "rna/access.hh"
 
 namespace horopter::render {
-
-std::string files_signature(const std::vector<Path> &files)
-{
-  std::string text;
-  for (const Path &file : std::set(std::from_range, files)) {
-    std::error_code missing;
-    text += fmt::format(" {} {}", std::filesystem::file_size(file, missing),
-                        std::filesystem::last_write_time(file, missing).time_since_epoch().count());
-  }
-  return text;
-}
 
 std::string stamp_of(std::string settings, const rna::Animation &animation, const std::vector<Path> &inputs,
                      const Target &target)

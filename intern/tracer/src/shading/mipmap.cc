@@ -2,6 +2,7 @@
 
 #include "base/parallel.hh"
 #include "base/srgb.hh"
+#include "tracer/wrap.hh"
 
 namespace horopter::tracer {
 
@@ -46,18 +47,6 @@ TexelUse use_of(const Material &material, const TextureSlot Material::*slot)
   const bool is_color = slot == &Material::emission_texture || slot == &Material::specular_color_texture ||
                         slot == &Material::sheen_color_texture;
   return is_color ? TexelUse::Color : TexelUse::Data;
-}
-
-/// Into 0 to 1. Written so that NaN gives 0.
-float wrapped(float coordinate, Wrap wrap)
-{
-  if (wrap == Wrap::Repeat) {
-    coordinate -= std::floor(coordinate);
-  }
-  else if (wrap == Wrap::Mirror) {
-    coordinate = std::abs(coordinate - 2.0f * std::floor(0.5f * coordinate + 0.5f));
-  }
-  return std::min(1.0f, std::max(0.0f, coordinate));
 }
 
 struct Neighbours {

@@ -1,4 +1,4 @@
-#include "draw/gizmo.hh"
+#include "tools/overlays.hh"
 
 namespace horopter::draw {
 
@@ -14,12 +14,6 @@ float snapped(float value, float step)
 float3 viewer_of(const Framing &framing)
 {
   return row(tracer::middle(framing.camera.poses), 3);
-}
-
-/// Whether a point is too close to the eye, or behind it, to be dragged where it is seen.
-bool is_at_eye(const Framing &framing, const float3 &point)
-{
-  return framing.view(std::nullopt).depth(point) < framing.camera.optics.clip_start;
 }
 
 /// Where the drag of a point is measured: at the point or, for the camera being looked through, ahead of it.

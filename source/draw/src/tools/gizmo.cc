@@ -126,7 +126,7 @@ std::optional<Gizmo> gizmo_for(const kernel::Snapshot &snapshot, std::span<const
 void sketch_gizmo(Sketch &sketch, const Gizmo &gizmo, const Framing &framing)
 {
   const Figure figure(gizmo, framing);
-  if (framing.view(std::nullopt).depth(figure.center) < framing.camera.optics.clip_start) {
+  if (is_at_eye(framing, figure.center)) {
     return;
   }
   for (const Handle handle : all_handles) {
@@ -157,8 +157,7 @@ std::optional<Handle> handle_at(const Gizmo &gizmo, const Framing &framing, cons
       distance = apart;
     }
   }
-  return framing.view(std::nullopt).depth(figure.center) < framing.camera.optics.clip_start ? std::nullopt
-                                                                                            : nearest;
+  return is_at_eye(framing, figure.center) ? std::nullopt : nearest;
 }
 
 } // namespace horopter::draw

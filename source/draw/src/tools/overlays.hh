@@ -9,6 +9,12 @@ namespace horopter::draw {
 inline constexpr std::array<float4, 3> axis_colors{
     {{0.94f, 0.29f, 0.33f, 1.0f}, {0.53f, 0.80f, 0.16f, 1.0f}, {0.24f, 0.56f, 0.98f, 1.0f}}};
 
+/// Whether a point is too close to the eye, or behind it, to be drawn or dragged where it is.
+inline bool is_at_eye(const Framing &framing, const float3 &point)
+{
+  return framing.view(std::nullopt).depth(point) < framing.camera.optics.clip_start;
+}
+
 /// On the ground, with cells that suit the distance and fade into the next size.
 void sketch_grid(Sketch &sketch, const Framing &framing);
 

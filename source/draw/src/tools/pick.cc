@@ -2,6 +2,7 @@
 
 #include "base/parallel.hh"
 #include "tools/overlays.hh"
+#include "tracer/wrap.hh"
 
 #include <Imath/ImathBoxAlgo.h>
 
@@ -14,15 +15,9 @@ namespace {
 
 using Triangle = std::array<uint32_t, 3>;
 
-int wrapped(float coordinate, int size, tracer::Wrap wrap)
+int texel_at(float coordinate, int size, tracer::Wrap wrap)
 {
-  if (wrap == tracer::Wrap::Repeat) {
-    coordinate -= std::floor(coordinate);
-  }
-  else if (wrap == tracer::Wrap::Mirror) {
-    coordinate = std::abs(std::remainder(coordinate, 2.0f));
-  }
-  return int(std::fmin(std::fmax(coordinate * size, 0.0f), size - 1.0f));
+  return std::min(int(tracer::wrapped(coordinate, wrap) * size), size - 1);
 }
 
 bool is_cut_out(const tracer::Material &material, const tracer::Mesh &mesh, const Triangle &triangle, float u,
@@ -37,8 +32,8 @@ bool is_cut_out(const tracer::Material &material, const tracer::Mesh &mesh, cons
     const float2 uv = uvs[triangle[0]] * (1.0f - u - v) + uvs[triangle[1]] * u + uvs[triangle[2]] * v;
     const float2 place = slot.u_axis * uv.x + slot.v_axis * uv.y + slot.offset;
     const int2 size = slot.texture->size;
-    const size_t line = wrapped(place.y, size.y, slot.wrap_v);
-    alpha *= slot.texture->pixels[line * size.x + wrapped(place.x, size.x, slot.wrap_u)][3] / 255.0f;
+    const size_t line = texel_at(place.y, size.y, slot.wrap_v);
+    alpha *= slot.texture->pixels[line * size.x + texel_at(place.x, size.x, slot.wrap_u)][3] / 255.0f;
   }
   return alpha < (material.alpha_mode == tracer::AlphaMode::Mask ? material.alpha_cutoff : 0.05f);
 }

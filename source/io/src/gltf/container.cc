@@ -1,5 +1,6 @@
 #include "container.hh"
 
+#include "base/base64.hh"
 #include "base/files.hh"
 
 #include <meshoptimizer.h>
@@ -315,29 +316,7 @@ std::optional<std::string> data_of(std::string_view uri)
   if (!uri.starts_with("data:")) {
     return std::nullopt;
   }
-  static const std::array<int8_t, 256> digits = [] {
-    constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::array<int8_t, 256> values{};
-    for (int letter = 0; letter < 256; letter++) {
-      values[letter] = int8_t(alphabet.find(char(letter)));
-    }
-    return values;
-  }();
-  std::string bytes;
-  uint32_t bits = 0;
-  int count = 0;
-  for (const char letter : uri.substr(uri.find(',') + 1)) {
-    if (digits[uint8_t(letter)] < 0) {
-      continue;
-    }
-    bits = bits << 6 | uint8_t(digits[uint8_t(letter)]);
-    count += 6;
-    if (count >= 8) {
-      count -= 8;
-      bytes.push_back(char(bits >> count));
-    }
-  }
-  return bytes;
+  return from_base64(std::string(uri.substr(uri.find(',') + 1)));
 }
 
 } // namespace horopter::io::gltf

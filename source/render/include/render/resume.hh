@@ -6,9 +6,6 @@
 
 namespace horopter::render {
 
-/// Changes with the size or date of any of them.
-std::string files_signature(const std::vector<Path> &files);
-
 /// From a text that stands for all settings, the keyframes, and the inputs. Which frames are made, and where
 /// to, do not count.
 std::string stamp_of(std::string settings, const rna::Animation &animation, const std::vector<Path> &inputs,
