@@ -17,6 +17,14 @@
 
 #include <csignal>
 
+#if __has_feature(address_sanitizer)
+// Once Mesa's driver is unloaded, what its globals hold would count as leaked.
+extern "C" int dlclose(void * /*library*/)
+{
+  return 0;
+}
+#endif
+
 namespace horopter::test {
 
 namespace {

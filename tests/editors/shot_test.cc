@@ -254,6 +254,23 @@ TEST_F(GermanApp, ReadsAndSavesFractionsAndAccents)
   EXPECT_EQ(io::read_shot(saved).shot.camera()->camera.stereo.interocular_distance, 0.25f);
 }
 
+TEST_F(App, OffersTheWorkOfAnOlderCrashToo)
+{
+  for (const int seed : {1, 2}) {
+    dna::Shot left;
+    left.render.seed = seed;
+    const Path copy = recovery_folder() / fmt::format("{}.hshot", seed);
+    io::write_shot(left, copy);
+    std::filesystem::last_write_time(copy, std::filesystem::last_write_time(copy) + std::chrono::hours(seed));
+  }
+  restart();
+  click("Older Work");
+  settle();
+  click("Recover");
+  EXPECT_TRUE(eventually([&] { return shot().render.seed == 1; }));
+  EXPECT_TRUE(std::filesystem::exists(recovery_folder() / "2.hshot"));
+}
+
 TEST_F(App, RecoversAShotAfterTheProgramIsKilled)
 {
   const Path file = write_small_shot();

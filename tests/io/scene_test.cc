@@ -211,6 +211,15 @@ TEST_F(Scenes, MeshesThatWerePastedOrIndentedReadTheSame)
   EXPECT_EQ(warnings.messages, std::vector<std::string>{"a.obj: holds no faces"});
 }
 
+TEST_F(Scenes, AnFbxFileInTextMayStartWithAByteOrderMark)
+{
+  SKIP_WITHOUT_SHARED_FILES();
+  const Path clean = test::shared_file("data/scenes/fbx/maya_camera_light_axes_y_up_7700_ascii.fbx");
+  write_file(folder / "marked.fbx", "\xef\xbb\xbf" + read_file(clean));
+  ASSERT_FALSE(corners(imported(clean)).empty());
+  EXPECT_EQ(corners(imported(folder / "marked.fbx")), corners(imported(clean)));
+}
+
 TEST_F(Scenes, RealFilesHaveAllTheirTriangles)
 {
   SKIP_WITHOUT_SHARED_FILES();

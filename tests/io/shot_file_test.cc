@@ -158,6 +158,34 @@ TEST_F(Shots, KeepTheKeyframesOfAnObjectThatHasLeftItsScene)
   EXPECT_TRUE(near(corners(saved_and_read(shot)).back(), {1, 2, 4}));
 }
 
+TEST_F(Shots, KeepTheirChangesWhileAMaterialAndTheCameraGoByOtherNames)
+{
+  const Path set = write_set();
+  const std::string original = read_file(set);
+  dna::Shot shot = imported(set);
+  // glTF's default for metallic is 1, and a material's own is 0.
+  run(shot, {"materials.Paint.base_color=0,1,0", "materials.Paint.metallic=0", "camera.lens=80"});
+  write_shot(shot, path);
+
+  std::string renamed = original;
+  renamed.replace(renamed.find("Paint"), 5, "Gloss").replace(renamed.find("Eye"), 3, "Cam");
+  write_file(set, renamed);
+  shot = read_shot(path).shot;
+  EXPECT_EQ(shot.scene.camera, "Cam");
+  ASSERT_EQ(warnings.messages.size(), 2U);
+  EXPECT_TRUE(warnings.messages[0].contains("material 'Paint'")) << warnings.messages[0];
+  EXPECT_TRUE(warnings.messages[1].contains("now 'Cam'")) << warnings.messages[1];
+  write_shot(shot, path);
+
+  write_file(set, original);
+  shot = read_shot(path).shot;
+  EXPECT_EQ(shot.scene.camera, "Eye");
+  EXPECT_EQ(shot.camera()->camera.lens, 80.0f);
+  const dna::Material &paint = shot.materials.at(shot.objects.at("Prop").material);
+  EXPECT_EQ(paint.base_color, float3(0.0f, 1.0f, 0.0f));
+  EXPECT_EQ(paint.metallic, 0.0f);
+}
+
 TEST_F(Shots, KeepNamesThatAreNotUtf8)
 {
   dna::Shot shot;

@@ -38,6 +38,27 @@ dna::Object stand_in(const std::string &name, const std::set<std::string> &prope
   return object;
 }
 
+/// A save writes only what differs from the original, so a stand-in's must differ in every number and switch
+/// that the file gave.
+void keep_as_changes(rna::ConstRef item, rna::Ref original, const std::string &prefix, const Given &given)
+{
+  for (auto path = given.lower_bound(prefix); path != given.end() && path->starts_with(prefix); ++path) {
+    const std::string_view name = std::string_view(*path).substr(prefix.size());
+    if (!rna::has_path(original, name) || !rna::has_path(item, name) ||
+        !rna::property(item, name).is_animatable()) {
+      continue;
+    }
+    const rna::Value value = rna::get(item, name);
+    for (const double other : {0.0, 1.0, 2.0}) {
+      const rna::Value unlike =
+          rna::property(item, name).clamped(rna::with_numbers(value, std::vector(4, other)));
+      if (rna::get(original, name) == value) {
+        rna::set(original, name, unlike);
+      }
+    }
+  }
+}
+
 const Json *find(const Json &json, const std::string &key)
 {
   const auto found = std::ranges::find(json.object(), key, &Json::Object::value_type::first);
@@ -77,21 +98,28 @@ struct Merge {
 
 } // namespace
 
-std::vector<std::string> add_stand_ins(dna::Shot &shot, const Json &json)
+StandIns::StandIns(dna::Shot &shot, const Json &json)
 {
   std::map<std::string, std::set<std::string>> objects;
+  std::set<std::string> worn;
   for (const auto &[name, entry] : json["objects"].object()) {
+    if (entry.is_object() && entry["material"].is_text()) {
+      worn.insert(entry["material"].text());
+    }
     if (entry.is_object() && !entry["type"] && !shot.objects.contains(name)) {
       objects[name].insert_range(std::views::keys(entry.object()));
       objects[name].insert_range(std::views::keys(entry["light"].object()));
     }
   }
-  std::vector<std::string> warnings;
-  for (const auto &[path, keys] : json["animation"].object()) {
-    // With no scene, a name that only keyframes use is a slip.
-    if (shot.sources.empty()) {
-      break;
+  // With no scene, a material is the shot's own, and a name that only keyframes use is a slip.
+  const Json none;
+  const Json &changes = shot.sources.empty() ? none : json;
+  for (const auto &[name, entry] : changes["materials"].object()) {
+    if (entry.is_object() && !shot.materials.contains(name) && !worn.contains(name)) {
+      materials_.insert(name);
     }
+  }
+  for (const auto &[path, keys] : changes["animation"].object()) {
     if (const auto object = absent_item(path, "objects.", shot.objects);
         object && !json["objects"][object->first]["type"]) {
       for (const auto word : std::views::split(object->second, '.')) {
@@ -100,17 +128,55 @@ std::vector<std::string> add_stand_ins(dna::Shot &shot, const Json &json)
     }
     if (const auto material = absent_item(path, "materials.", shot.materials);
         material && !json["materials"][material->first]) {
-      dna::Material plain;
-      plain.origin = material->first;
-      shot.materials.put(plain.origin, plain);
-      shot.imported.materials.put(plain.origin, plain);
-      warnings.push_back(fmt::format("no scene file of the shot holds the material '{}'", plain.origin));
+      materials_.insert(material->first);
     }
   }
+  for (const std::string &name : materials_) {
+    dna::Material plain;
+    plain.origin = name;
+    shot.materials.put(name, plain);
+    shot.imported.materials.put(name, plain);
+  }
   for (const auto &[name, properties] : objects) {
+    objects_.insert(name);
     shot.objects.put(name, stand_in(name, properties));
     shot.imported.objects.put(name, shot.objects.at(name));
-    warnings.push_back(fmt::format("no scene file of the shot holds the object '{}'", name));
+  }
+}
+
+/// Only the scene knew where that camera stood, unless the shot placed it.
+std::string StandIns::leave_absent_camera(dna::Shot &shot, const Given &given) const
+{
+  const auto is_given = [&](const char *name) {
+    return given.contains(fmt::format("objects.{}.{}", shot.scene.camera, name));
+  };
+  if (is_given("location") && is_given("rotation")) {
+    return {};
+  }
+  for (const auto &[name, object] : shot.objects) {
+    if (object.type == dna::ObjectType::Camera && !objects_.contains(name)) {
+      shot.scene.camera = name;
+      return fmt::format(". The camera is now '{}', with a rig of its own", name);
+    }
+  }
+  return ". It is the only camera, and has lost its place: set camera.location and camera.rotation";
+}
+
+std::vector<std::string> StandIns::settle(dna::Shot &shot, const Given &given) const
+{
+  std::vector<std::string> warnings;
+  const auto keep = [&](const char *kind, const std::string &name, rna::ConstRef item, rna::Ref original) {
+    keep_as_changes(item, original, fmt::format("{}s.{}.", kind, name), given);
+    warnings.push_back(
+        fmt::format("no scene file of the shot holds the {} '{}', so the changes to it wait until it is back",
+                    kind, name));
+  };
+  for (const std::string &name : materials_) {
+    keep("material", name, rna::ref(shot.materials.at(name)), rna::ref(shot.imported.materials.edit(name)));
+  }
+  for (const std::string &name : objects_) {
+    keep("object", name, rna::ref(shot.objects.at(name)), rna::ref(shot.imported.objects.edit(name)));
+    warnings.back() += name == shot.scene.camera ? leave_absent_camera(shot, given) : "";
   }
   return warnings;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dna/shot.hh"
+#include "io/shot_file.hh"
 #include "rna/json.hh"
 
 // A shot file keeps what it says about things that are not there: objects that have left their scene file,
@@ -20,9 +20,21 @@ struct Unlinked {
 
 namespace horopter::io {
 
-/// Adds a stand-in for each object or material that `json` changes or animates, and that the shot lacks.
-/// Returns a warning for each.
-std::vector<std::string> add_stand_ins(dna::Shot &shot, const rna::Json &json);
+/// For the objects and materials that a shot's file changes or animates, and that no scene holds.
+class StandIns {
+public:
+  /// Adds them to the shot, before `json` is read into it.
+  StandIns(dna::Shot &shot, const rna::Json &json);
+
+  /// Call once it has been read. Returns a warning for each.
+  std::vector<std::string> settle(dna::Shot &shot, const Given &given) const;
+
+private:
+  std::string leave_absent_camera(dna::Shot &shot, const Given &given) const;
+
+  std::set<std::string> objects_;
+  std::set<std::string> materials_;
+};
 
 /// The stored file with only the changes from `before` to `after`, whose paths are relative to `folder`.
 rna::Json with_changes(const dna::Unlinked &unlinked, const rna::Json &before, const rna::Json &after,

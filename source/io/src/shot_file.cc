@@ -237,7 +237,7 @@ ShotFile from_json(const Json &json, const Path &folder, const Progress &progres
   const bool is_linked = read_sources(file, progress);
   start_own(shot.objects, shot.imported.objects, json["objects"]);
   start_own(shot.materials, shot.imported.materials, json["materials"]);
-  std::vector<std::string> warnings = add_stand_ins(shot, json);
+  const StandIns stand_ins(shot, json);
 
   for (const auto &[key, value] : json.object()) {
     if (!std::ranges::contains(std::array{"format", "version", "sources", "replaced", "animation", "camera"},
@@ -245,6 +245,7 @@ ShotFile from_json(const Json &json, const Path &folder, const Progress &progres
       rna::read_json(rna::ref(shot), Json::Object{{key, value}}, reading);
     }
   }
+  std::vector<std::string> warnings;
   drop_missing_parents(shot, warnings);
   note_missing_items(shot, warnings);
   if (shot.camera() == nullptr) {
@@ -258,6 +259,7 @@ ShotFile from_json(const Json &json, const Path &folder, const Progress &progres
     shot.unlinked = std::make_shared<const dna::Unlinked>(json, folder, shot);
     return file;
   }
+  warnings.append_range(stand_ins.settle(shot, file.given));
   for (const std::string &warning : warnings) {
     warn("{}", warning);
   }

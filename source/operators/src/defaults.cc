@@ -151,8 +151,8 @@ void give_default_light(dna::Shot &shot, const io::Given &given)
     shot.world.daylight.enabled = types.contains(dna::ObjectType::Volume);
   }
   else if (strongest < 0.05f) {
-    warn("the scene has no sky and its lamps are very dim, so it may look black: set world.color or "
-         "world.image");
+    warn("the scene has no sky and its lamps are very dim, so it may look black: switch on Daylight in the "
+         "World properties, or set world.daylight.enabled, world.color or world.image");
   }
 }
 

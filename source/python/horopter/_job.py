@@ -49,6 +49,9 @@ def run(work: Callable[[_native.Progress], Result], on_progress: OnProgress = No
             progress.cancel()
             raise
     pass_on_messages()
+    if isinstance(error := job.exception(), _native.Error):
+        # The thread's own frames say nothing to a script's author.
+        raise error.with_traceback(None)
     result = job.result()
     if on_progress:
         on_progress(1.0, progress.status())

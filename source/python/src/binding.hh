@@ -9,7 +9,6 @@
 
 #include "operators/convert.hh"
 
-#include <atomic>
 #include <ranges>
 
 // `horopter._native` is private to the Python package, which gives it its shape. Nothing in it changes a

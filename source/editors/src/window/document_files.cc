@@ -100,29 +100,38 @@ void DocumentFiles::save_to(const Path &file, const std::function<void()> &saved
                       });
 }
 
-void DocumentFiles::offer_recovery()
+bool DocumentFiles::offer_recovery(size_t skipped)
 {
-  const std::optional<Recovery::Copy> copy = recovery_.find_orphan();
-  if (!copy) {
-    return;
+  const std::vector<Recovery::Copy> copies = recovery_.orphans();
+  if (skipped >= copies.size()) {
+    return false;
   }
+  const Recovery::Copy &copy = copies[skipped];
   const auto recover = [this, copy] {
     context_.jobs.cancel(opening());
     load("Recovering the " + kind_.name.toLower().toStdString(),
-         [this, copy,
-          read = recovering(copy->file, copy->origin)](const Progress &progress) -> Worker::Finish {
+         [this, copy, read = recovering(copy.file, copy.origin)](const Progress &progress) -> Worker::Finish {
            return [this, copy, install = read(progress)] {
-             recovery_.adopt(*copy);
+             recovery_.adopt(copy);
              install();
            };
          });
   };
-  const QString name = copy->origin.empty() ? "an untitled " + kind_.name.toLower() : to_qt(copy->origin);
+  const QString name = copy.origin.empty() ? "an untitled " + kind_.name.toLower() : to_qt(copy.origin);
+  std::vector<Answer> answers{{"Recover", [this, recover] { after_saving(recover); }},
+                              {"Discard",
+                               [this, copy, skipped] {
+                                 Recovery::remove(copy.file);
+                                 offer_recovery(skipped);
+                               }},
+                              {"Later"}};
+  if (skipped + 1 < copies.size()) {
+    answers.push_back({"Older Work", [this, skipped] { offer_recovery(skipped + 1); }});
+  }
   ask(&window_, "Recover unsaved work?",
-      "Horopter did not close properly. It kept the changes to " + name + " as of " + copy->time + ".",
-      {{"Recover", [this, recover] { after_saving(recover); }},
-       {"Discard", [copy] { Recovery::remove(copy->file); }},
-       {"Later"}});
+      "Horopter did not close properly. It kept the changes to " + name + " as of " + copy.time + ".",
+      answers);
+  return true;
 }
 
 } // namespace horopter::editors

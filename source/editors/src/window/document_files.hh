@@ -8,7 +8,8 @@ namespace horopter::editors {
 class DocumentFiles : public QObject {
 public:
   void save(bool asks_for_name, const std::function<void()> &saved = {});
-  void offer_recovery();
+  /// Asks about each copy in turn until one is taken. Returns whether there are any.
+  bool offer_recovery(size_t skipped = 0);
   /// Runs `proceed` once there is no unsaved work, or the user has agreed to lose it.
   void after_saving(const std::function<void()> &proceed);
   /// For the window's title, with a star if it has changed.

@@ -1,5 +1,6 @@
 #include "window/main_window.hh"
 
+#include "base/log.hh"
 #include "gl/output_window.hh"
 #include "image/image_editor.hh"
 #include "io/shot_file.hh"
@@ -216,6 +217,13 @@ void MainWindow::add_file_menu(QMenu &menu)
     }
     recent->setEnabled(!recent->isEmpty());
   });
+  add_command(this, &menu,
+              {"Recover Unsaved Work…", "", "", "Open what was kept when Horopter did not close properly"},
+              [this] {
+                if (!active_files().offer_recovery()) {
+                  inform("No unsaved work was left by a crash");
+                }
+              });
   menu.addSeparator();
   add_command(this, &menu, {"Save", "Ctrl+S", "save"}, [this] { active_files().save(false); });
   add_command(this, &menu, {"Save As…", "Ctrl+Shift+S"}, [this] { active_files().save(true); });

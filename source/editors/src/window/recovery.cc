@@ -78,16 +78,17 @@ void Recovery::write()
   });
 }
 
-std::optional<Recovery::Copy> Recovery::find_orphan() const
+std::vector<Recovery::Copy> Recovery::orphans() const
 {
+  std::vector<Copy> found;
   for (const QFileInfo &info : folder().entryInfoList({"*" + extension_}, QDir::Files, QDir::Time)) {
     const Path file = to_path(info.filePath());
     if (file != copy_ && lock_for(file)) {
-      return Copy{file, std::filesystem::exists(origin_file(file)) ? read_file(origin_file(file)) : "",
-                  info.lastModified().toString("d MMMM, hh:mm")};
+      found.push_back({file, std::filesystem::exists(origin_file(file)) ? read_file(origin_file(file)) : "",
+                       info.lastModified().toString("d MMMM, hh:mm")});
     }
   }
-  return std::nullopt;
+  return found;
 }
 
 void Recovery::adopt(const Copy &orphan)

@@ -25,8 +25,8 @@ public:
   /// Removes this program's copy.
   ~Recovery() override;
 
-  /// The newest that a crash has left.
-  std::optional<Copy> find_orphan() const;
+  /// Those that crashes have left, the newest first.
+  std::vector<Copy> orphans() const;
   /// Takes it as this program's own, so that it stays until the work is saved or discarded.
   void adopt(const Copy &orphan);
   static void remove(const Path &file);

@@ -131,6 +131,10 @@ std::string read_mesh_file(const Path &path)
   const std::string extension = lowercase_extension(path);
   std::string bytes = read_file(path);
   const std::string_view text = without_byte_order_mark(bytes);
+  if (extension == ".fbx") {
+    bytes.erase(0, bytes.size() - text.size());
+    return bytes;
+  }
   const std::string_view start = text.substr(0, 1024);
   // A binary STL file may start with "solid" too.
   const bool is_text = extension == ".ply"   ? start.contains("ascii") && !start.contains("binary_")

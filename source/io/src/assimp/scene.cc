@@ -304,11 +304,9 @@ namespace horopter::io {
 
 void read_with_assimp(SceneFile &file, const Progress &progress)
 {
-  require_readable(file.source.path);
   const bool is_fbx = lowercase_extension(file.source.path) == ".fbx";
   Assimp::Importer importer;
-  importer.SetIOHandler(
-      new assimp::ForgivingFiles(file.source, is_fbx ? "" : assimp::read_mesh_file(file.source.path)));
+  importer.SetIOHandler(new assimp::ForgivingFiles(file.source, assimp::read_mesh_file(file.source.path)));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   const aiScene *scene = importer.ReadFile(

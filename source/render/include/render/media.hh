@@ -4,6 +4,7 @@
 #include "dna/edit.hh"
 #include "image/remap.hh"
 
+#include <atomic>
 #include <mutex>
 
 namespace horopter::render {
