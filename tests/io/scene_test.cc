@@ -1,4 +1,5 @@
 #include "kernel/objects.hh"
+#include "rna/access.hh"
 
 #include <rapidcheck/gtest.h>
 
@@ -216,8 +217,11 @@ TEST_F(Scenes, AnFbxFileInTextMayStartWithAByteOrderMark)
   SKIP_WITHOUT_SHARED_FILES();
   const Path clean = test::shared_file("data/scenes/fbx/maya_camera_light_axes_y_up_7700_ascii.fbx");
   write_file(folder / "marked.fbx", "\xef\xbb\xbf" + read_file(clean));
-  ASSERT_FALSE(corners(imported(clean)).empty());
-  EXPECT_EQ(corners(imported(folder / "marked.fbx")), corners(imported(clean)));
+  const dna::Shot expected = imported(clean);
+  const dna::Shot found = imported(folder / "marked.fbx");
+  EXPECT_EQ(found.objects.names(), expected.objects.names());
+  ASSERT_NE(found.camera(), nullptr);
+  EXPECT_TRUE(rna::equal(rna::ref(*found.camera()), rna::ref(*expected.camera())));
 }
 
 TEST_F(Scenes, RealFilesHaveAllTheirTriangles)

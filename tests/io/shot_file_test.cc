@@ -181,7 +181,7 @@ TEST_F(Shots, KeepTheirChangesWhileAMaterialAndTheCameraGoByOtherNames)
   shot = read_shot(path).shot;
   EXPECT_EQ(shot.scene.camera, "Eye");
   EXPECT_EQ(shot.camera()->camera.lens, 80.0f);
-  const dna::Material &paint = shot.materials.at(shot.objects.at("Prop").material);
+  const dna::Material &paint = shot.materials.at(shot.objects.at("Prop").part_materials.at(0));
   EXPECT_EQ(paint.base_color, float3(0.0f, 1.0f, 0.0f));
   EXPECT_EQ(paint.metallic, 0.0f);
 }
