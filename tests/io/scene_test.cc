@@ -216,9 +216,9 @@ TEST_F(Scenes, AnFbxFileInTextMayStartWithAByteOrderMark)
 {
   SKIP_WITHOUT_SHARED_FILES();
   const Path clean = test::shared_file("data/scenes/fbx/maya_camera_light_axes_y_up_7700_ascii.fbx");
-  write_file(folder / "marked.fbx", "\xef\xbb\xbf" + read_file(clean));
+  write_file(folder / clean.filename(), "\xef\xbb\xbf" + read_file(clean));
   const dna::Shot expected = imported(clean);
-  const dna::Shot found = imported(folder / "marked.fbx");
+  const dna::Shot found = imported(folder / clean.filename());
   EXPECT_EQ(found.objects.names(), expected.objects.names());
   ASSERT_NE(found.camera(), nullptr);
   EXPECT_TRUE(rna::equal(rna::ref(*found.camera()), rna::ref(*expected.camera())));
