@@ -23,9 +23,13 @@ bool attempt(const std::function<void()> &action)
 
 void run_on_ui_thread(QPointer<QObject> owner, std::function<void()> action)
 {
+  // Qt orders the two threads as well, but where the thread sanitizer cannot see it.
+  static std::mutex handover;
+  const std::scoped_lock posting(handover);
   QMetaObject::invokeMethod(
       QCoreApplication::instance(),
       [owner = std::move(owner), action = std::move(action)] {
+        std::unique_lock<std::mutex>{handover}.unlock();
         if (owner && action) {
           attempt(action);
         }
