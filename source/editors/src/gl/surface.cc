@@ -209,6 +209,10 @@ void Surface::start_drawing()
     }
     return [this, hidden, clearings, finish, error] {
       is_drawing_ = false;
+      // Before anything that may ask for a redraw, or two would be under way on one canvas.
+      if (std::exchange(is_stale_, false)) {
+        redraw();
+      }
       frames_drawn_++;
       shown_ = error.empty() && clearings == clearings_ ? std::optional(hidden) : std::nullopt;
       if (std::exchange(last_error_, error) != error && !error.empty()) {
@@ -217,9 +221,6 @@ void Surface::start_drawing()
       attempt([this] { present(); });
       if (finish) {
         attempt(finish);
-      }
-      if (std::exchange(is_stale_, false)) {
-        redraw();
       }
     };
   });
