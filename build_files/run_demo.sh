@@ -8,4 +8,4 @@ if [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; then
   exec "$horopter" "$demo"
 fi
 echo "No display: rendering the demo shot." >&2
-exec "$horopter" render "$demo" --to anaglyph -o out/demo.png
+exec "$horopter" render "$demo" --size 960x540 --set render.samples=8 --to anaglyph -o out/demo.png
