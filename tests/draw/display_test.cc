@@ -1,4 +1,5 @@
 #include "base/files.hh"
+#include "base/srgb.hh"
 #include "draw/image_drawer.hh"
 #include "image/resample.hh"
 #include "stage.hh"
@@ -149,8 +150,7 @@ TEST_F(Display, TheFloatingWindowIsSubPixelAndAsInRenders)
     const image::Pixels masked = image::apply_mask(white_and_black({100, 50}).eye(Eye::Left).color, {100, 50},
                                                    optics::window_mask(camera, shot.render.raster, eye));
     EXPECT_LE(largest_difference(window, image::to_bytes(masked, {100, 50})), 1);
-    EXPECT_NEAR(image::srgb_to_linear(color_at(window, {3, 20}).x / 255.0f), eye == Eye::Left ? 0.8f : 1.0f,
-                0.01f);
+    EXPECT_NEAR(srgb::decode(color_at(window, {3, 20}).x / 255.0f), eye == Eye::Left ? 0.8f : 1.0f, 0.01f);
   }
 }
 

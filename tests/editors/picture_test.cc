@@ -1,5 +1,6 @@
 #include "app_fixture.hh"
 
+#include "base/srgb.hh"
 #include "image/image_editor.hh"
 #include "kernel/properties.hh"
 #include "nodes/node_editor.hh"
@@ -101,7 +102,7 @@ TEST_F(Pictures, ExposureBrightensTheView)
   keys("l");
   enter("exposure", "1");
   settle();
-  const float doubled = 255.0f * image::linear_to_srgb(2.0f * image::srgb_to_linear(64.0f / 255.0f));
+  const float doubled = 255.0f * srgb::encode(2.0f * srgb::decode(64.0f / 255.0f));
   EXPECT_NEAR(qGreen(color_at(middle_of(surface()))), doubled, 1.0);
 }
 

@@ -1,3 +1,4 @@
+#include "base/srgb.hh"
 #include "image/color.hh"
 #include "pictures.hh"
 
@@ -9,7 +10,7 @@ TEST(Rows, BytesAreTheNearestCodesOfAnyLight)
   constexpr int count = 100'000;
   Pixels light({count, 1}, 4);
   for (int x = 0; x < count; x++) {
-    std::fill_n(light.at(x, 0), 4, srgb_to_linear(float(x) / (count - 1)));
+    std::fill_n(light.at(x, 0), 4, srgb::decode(float(x) / (count - 1)));
   }
   std::ranges::copy(std::array{std::nanf(""), -infinity, -1.0f}, light.at(0, 0));
   std::ranges::copy(std::array{infinity, 2.0f}, light.at(count - 1, 0));

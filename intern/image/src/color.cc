@@ -111,7 +111,7 @@ public:
   DisplayLight()
   {
     for (int index = 0; index < int(light_.size()); index++) {
-      light_[index] = srgb_to_linear(float(index) / pieces);
+      light_[index] = srgb::decode(float(index) / pieces);
     }
   }
 
@@ -135,16 +135,6 @@ void scale_color(float *pixel, float factor)
 }
 
 } // namespace
-
-float srgb_to_linear(float encoded)
-{
-  return srgb::decode(encoded);
-}
-
-float linear_to_srgb(float linear)
-{
-  return srgb::encode(linear);
-}
 
 std::vector<std::string> view_names()
 {

@@ -49,12 +49,13 @@ void keep_as_changes(rna::ConstRef item, rna::Ref original, const std::string &p
       continue;
     }
     const rna::Value value = rna::get(item, name);
+    // A candidate may equal the value, or be clamped to it.
     for (const double other : {0.0, 1.0, 2.0}) {
-      const rna::Value unlike =
-          rna::property(item, name).clamped(rna::with_numbers(value, std::vector(4, other)));
-      if (rna::get(original, name) == value) {
-        rna::set(original, name, unlike);
+      if (rna::get(original, name) != value) {
+        break;
       }
+      const rna::Value candidate = rna::with_numbers(value, std::vector(4, other));
+      rna::set(original, name, rna::property(item, name).clamped(candidate));
     }
   }
 }

@@ -17,10 +17,6 @@ struct ColorSettings {
   bool operator==(const ColorSettings &) const = default;
 };
 
-/// Both go on beyond 1.
-float srgb_to_linear(float encoded);
-float linear_to_srgb(float linear);
-
 /// "Standard" first.
 std::vector<std::string> view_names();
 std::vector<std::string> color_space_names();

@@ -1,8 +1,9 @@
 #include "scene/materials.hh"
 
 #include "base/parallel.hh"
+#include "base/srgb.hh"
 #include "gpu/context.hh"
-#include "image/color.hh"
+#include "image/vectors.hh"
 
 #include <cstring>
 
@@ -10,6 +11,7 @@ namespace horopter::draw {
 
 namespace {
 
+using image::Quad;
 using tracer::Material;
 using tracer::Texture;
 using tracer::TextureSlot;
@@ -17,7 +19,6 @@ using tracer::TextureSlot;
 /// Four texels, or one channel of each.
 using Texels = uint32_t __attribute__((vector_size(16)));
 using Channels = int __attribute__((vector_size(16)));
-using Values = float __attribute__((vector_size(16)));
 
 /// The even and the odd ones of eight texels in a row. Past its end, the last one stands in.
 std::array<Texels, 2> pairs_at(const Texture &texture, int x, int y)
@@ -43,14 +44,13 @@ Texels mean_of(const std::array<Texels, 2> &above, const std::array<Texels, 2> &
 #pragma GCC unroll 4
   for (int shift = 0; shift < 32; shift += 8) {
     const auto channel = [&](Texels texels) {
-      return __builtin_convertvector(Channels(texels >> shift & 255), Values);
+      return __builtin_convertvector(Channels(texels >> shift & 255), Quad);
     };
-    const Values a = channel(above[0]), b = channel(above[1]), c = channel(below[0]), d = channel(below[1]);
-    Values mean = 0.25f * (a + b + c + d);
+    const Quad a = channel(above[0]), b = channel(above[1]), c = channel(below[0]), d = channel(below[1]);
+    Quad mean = 0.25f * (a + b + c + d);
     if (is_color && shift < 24) {
-      const Values squares = 0.25f * (a * a + b * b + c * c + d * d);
-      mean =
-          Values{std::sqrt(squares[0]), std::sqrt(squares[1]), std::sqrt(squares[2]), std::sqrt(squares[3])};
+      const Quad squares = 0.25f * (a * a + b * b + c * c + d * d);
+      mean = Quad{std::sqrt(squares[0]), std::sqrt(squares[1]), std::sqrt(squares[2]), std::sqrt(squares[3])};
     }
     // Adding 2^23 rounds to even, and leaves the whole number in the lowest bits.
     result |= (Texels(mean + 0x1p23f) & 255) << shift;
@@ -147,7 +147,7 @@ gpu::Sampling sampling_of(const TextureSlot &slot)
 
 float3 decoded(const float4 &color)
 {
-  return {image::srgb_to_linear(color.x), image::srgb_to_linear(color.y), image::srgb_to_linear(color.z)};
+  return {srgb::decode(color.x), srgb::decode(color.y), srgb::decode(color.z)};
 }
 
 bool is_lit(const Material &material, Style style)

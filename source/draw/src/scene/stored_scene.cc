@@ -35,21 +35,24 @@ void StoredScene::share_variants()
     const float scale = std::cbrt(tracer::middle(instance.poses).determinant());
     by_material[{instance.material, !instance.mesh->colors.empty()}] += item.mesh->area * square(scale);
   }
-  shared_variants_ = {};
   std::map<Variant, double> areas;
   for (const auto &[key, area] : by_material) {
     if (const tracer::Material &material = scene_->materials[key.first];
         opacity_of(material) != Opacity::Invisible) {
-      areas[variant(material, Style::Lit, key.second)] += area;
+      areas[needed_variant(material, Style::Lit, key.second)] += area;
     }
   }
   shared_variants_ = SharedVariants(areas);
 }
 
+Variant StoredScene::needed_variant(const tracer::Material &material, Style style, bool vertex_colors) const
+{
+  return materials_.variant(material, style) | (vertex_colors && is_shaded(style) ? does::vertex_colors : 0);
+}
+
 Variant StoredScene::variant(const tracer::Material &material, Style style, bool vertex_colors) const
 {
-  const Variant needed =
-      materials_.variant(material, style) | (vertex_colors && is_shaded(style) ? does::vertex_colors : 0);
+  const Variant needed = needed_variant(material, style, vertex_colors);
   return style == Style::Lit ? shared_variants_[needed] : needed;
 }
 

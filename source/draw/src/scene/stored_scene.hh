@@ -37,6 +37,7 @@ public:
   std::vector<Bounds> take_changes() { return std::exchange(changes_, {}); }
 
 private:
+  Variant needed_variant(const tracer::Material &material, Style style, bool vertex_colors) const;
   void share_variants();
   void note_changes(const tracer::Scene &old_scene, const std::vector<Item> &old_items);
 

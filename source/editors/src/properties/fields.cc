@@ -1,5 +1,6 @@
 #include "properties/fields.hh"
 
+#include "base/srgb.hh"
 #include "base/text.hh"
 #include "widgets/dialogs.hh"
 #include "widgets/number_field.hh"
@@ -62,7 +63,7 @@ std::vector<UnitWord> unit_words(Unit unit)
 
 QColor to_display(const std::vector<double> &linear)
 {
-  const auto encode = [&](int i) { return std::clamp(image::linear_to_srgb(float(linear[i])), 0.0f, 1.0f); };
+  const auto encode = [&](int i) { return std::clamp(srgb::encode(float(linear[i])), 0.0f, 1.0f); };
   return QColor::fromRgbF(encode(0), encode(1), encode(2));
 }
 
@@ -74,9 +75,9 @@ void pick_color(QWidget *parent, const Row &row)
   const auto latest = std::make_shared<rna::Value>(before);
   QObject::connect(dialog, &QColorDialog::currentColorChanged, dialog, [row, latest](const QColor &color) {
     std::vector<double> numbers = rna::numbers(*latest);
-    numbers[0] = image::srgb_to_linear(color.redF());
-    numbers[1] = image::srgb_to_linear(color.greenF());
-    numbers[2] = image::srgb_to_linear(color.blueF());
+    numbers[0] = srgb::decode(color.redF());
+    numbers[1] = srgb::decode(color.greenF());
+    numbers[2] = srgb::decode(color.blueF());
     *latest = rna::with_numbers(*latest, numbers);
     set(row, *latest, Gesture::Moving);
   });

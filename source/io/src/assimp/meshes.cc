@@ -1,4 +1,4 @@
-#include "image/color.hh"
+#include "base/srgb.hh"
 
 #include "parts.hh"
 #include "y_up.hh"
@@ -64,8 +64,7 @@ std::shared_ptr<const dna::MeshPart> read_mesh(const aiMesh &source, const Path 
     // FBX files often carry vertex colours that are masks, which no material shows.
     if (source.HasVertexColors(0) && extension != ".fbx") {
       const aiColor4D &c = source.mColors[0][i];
-      mesh.colors.emplace_back(image::srgb_to_linear(c.r), image::srgb_to_linear(c.g),
-                               image::srgb_to_linear(c.b), 1.0f);
+      mesh.colors.emplace_back(srgb::decode(c.r), srgb::decode(c.g), srgb::decode(c.b), 1.0f);
     }
   }
   for (const aiFace &face : std::span(source.mFaces, source.mNumFaces)) {
