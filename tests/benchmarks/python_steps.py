@@ -31,12 +31,15 @@ def time_shot(path: str) -> None:
     with timed("move-each"):
         for name, (x, y, z) in zip(names, places, strict=True):
             shot.objects[name].location = x, y, z + 0.1
-    with timed("key-a-tenth"):
-        for name in names[::10]:
+    with timed("key-each"):
+        for name in names:
             shot.objects[name].set_key("scale", 5, (1, 2, 1))
-    with timed("add-a-tenth"):
-        for name in names[::10]:
-            shot.objects.add(f"{name} marker", type="empty")
+    with timed("add-each"):
+        for name in names:
+            shot.objects.add(f"{name} marker", type="empty").set_key("location", 2, (0, 0, 1))
+    with timed("remove-each"):
+        for name in names:
+            del shot.objects[f"{name} marker"]
     with timed("matrix-of-a-tenth"):
         for name in names[::10]:
             shot.world_matrix(name, 3)
@@ -47,6 +50,8 @@ def time_shot(path: str) -> None:
         horopter.depth_range(shot, 2)
     with timed("save"):
         horopter.save(shot, "a.hshot")
+    with timed("open-keyed"):
+        horopter.open("a.hshot")
 
 
 def time_picture(path: str) -> None:

@@ -230,7 +230,7 @@ TEST(WarpMesh, ABrokenOneGetsItsLineNumber)
         std::pair("2\r\n2 2\r\n-2 -1 0 0 1\r\n2 -1 0,5 0 1\r\n", "line 4"),
         std::pair("2\n2 2\n-2 -1 0 0\n2 -1 1 0 1\n-2 1 0 1 1\n2 1 1 1 1\n", "line 3"),
         std::pair("2\n2 2\n-2 -1 0 0 nan\n", "line 3"), std::pair("2\n99999 99999\n", "line 2"),
-        std::pair("", "line 1")}) {
+        std::pair("", "line 1"), std::pair("\xff\xfe", "UTF-16")}) {
     EXPECT_TRUE(fails_with([&] { mesh_of(text); }, {"m.data", line})) << text;
   }
 }

@@ -47,7 +47,7 @@ TEST(View, MatrixRayAndProjectionAgree)
     const float3 point = ray.at(between(1, 50));
     RC_ASSERT((view.project(point).value() - pixel).length() < 0.005f);
 
-    const float4x4 to_clip = view.world_to_eye() * view.eye_to_clip();
+    const float4x4 to_clip = view.eye_to_world().inverse() * view.eye_to_clip();
     const float3 clip = point * to_clip;
     RC_ASSERT((float2(1.0f + clip.x, 1.0f - clip.y) * float2(raster.size) * 0.5f - pixel).length() < 0.005f);
     RC_ASSERT(std::abs((ray.at(ray.start) * to_clip).z + 1.0f) < 1e-3f);

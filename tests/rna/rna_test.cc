@@ -189,6 +189,24 @@ RC_GTEST_PROP(Collection, FollowsAPlainListThroughAnyEditsAndSoDoEarlierCopies, 
   }
 }
 
+TEST(Collection, StaysInOrderAsMostOfItIsRemoved)
+{
+  Collection<Paint> walls;
+  std::vector<std::string> names;
+  for (int step = 0; step < 1190; step++) {
+    if (step < 400 || step % 4 == 0) {
+      names.push_back(walls.add(fmt::to_string(step), {}));
+      continue;
+    }
+    const auto chosen = names.begin() + (step < 700 ? 100 : step * 37 % std::ssize(names));
+    walls.remove(*chosen);
+    names.erase(chosen);
+    ASSERT_EQ(walls.names(), names);
+    ASSERT_TRUE(
+        std::ranges::all_of(names, [&](const auto &name) { return names[walls.require(name)] == name; }));
+  }
+}
+
 TEST(Hash, ChangesWithAllButCosmeticProperties)
 {
   Room room = read(R"({"layers": {"a": {"type": "paint"}}})");
@@ -238,6 +256,48 @@ RC_GTEST_PROP(Storage, FloatsComeBackExactly, (uint32_t bits))
   room.window_position.x = std::bit_cast<float>(bits * 2654435761U);
   RC_PRE(std::isfinite(room.window_position.x));
   RC_ASSERT(read(to_json(ref(room), {}).dump()).window_position.x == room.window_position.x);
+}
+
+RC_GTEST_PROP(Animation, FollowsAPlainMapThroughAnyEditsAndSoDoEarlierCopies, ())
+{
+  using Plain = std::map<std::string, std::map<float, float>>;
+  const auto any = [](int count) { return *rc::gen::resize(100, rc::gen::inRange(0, count)); };
+  Animation animation;
+  Plain plain;
+  std::vector<std::pair<Animation, Plain>> versions;
+  for (int step = 0; step < 120; step++) {
+    const std::string path = fmt::to_string(any(40));
+    const auto frame = float(any(4));
+    if (const int action = any(4); action == 0) {
+      animation.set_curve(path, {});
+      plain.erase(path);
+    }
+    else if (action == 1) {
+      animation.set_curve(path, {{frame, 1.0f}, {2.0f, 2.0f}, {frame, 3.0f}});
+      (plain[path] = {{2.0f, 2.0f}})[frame] = 3.0f;
+    }
+    else {
+      animation.set_key(path, {frame, plain[path][frame] = float(step)});
+    }
+    if (step % 7 < 2) {
+      versions.emplace_back(animation, plain);
+    }
+  }
+  for (const auto &[kept, expected] : versions) {
+    for (const std::string prefix : {"", "1", "25"}) {
+      const Animation::Curves found = kept.curves(prefix);
+      auto next = found.begin();
+      for (const auto &[path, keys] : expected) {
+        Curve curve;
+        for (const auto &[frame, value] : keys) {
+          curve.push_back({frame, value});
+        }
+        RC_ASSERT(bool(*kept.find(path) == curve));
+        RC_ASSERT(bool(!path.starts_with(prefix) || (next != found.end() && (next++)->first == path)));
+      }
+      RC_ASSERT(bool(next == found.end()));
+    }
+  }
 }
 
 TEST(Curve, HoldsMixesOrEases)

@@ -114,17 +114,24 @@ void AtomicFile::commit()
 
 std::string read_file(const Path &path)
 {
+  std::string bytes;
+  read_file(path, [&](size_t size) { return bytes.assign(size, '\0').data(); });
+  return bytes;
+}
+
+std::string_view read_file(const Path &path, const std::function<char *(size_t)> &room_for)
+{
   const File file = open_for_reading(path);
   std::error_code cause;
   const auto size = fs::file_size(path, cause);
   if (cause) {
     fail(path, "read", cause);
   }
-  std::string bytes(size, '\0');
-  if (std::fread(bytes.data(), 1, size, file.get()) != size) {
+  char *bytes = room_for(size);
+  if (std::fread(bytes, 1, size, file.get()) != size) {
     fail(path, "read", last_error());
   }
-  return bytes;
+  return {bytes, size};
 }
 
 void write_file(const Path &path, std::string_view bytes)

@@ -1,5 +1,7 @@
 #include "base/text.hh"
 
+#include "base/error.hh"
+
 #include <algorithm>
 #include <numeric>
 #include <vector>
@@ -43,6 +45,14 @@ std::string_view trim(std::string_view text)
     return {};
   }
   return text.substr(first, text.find_last_not_of(space) - first + 1);
+}
+
+std::string_view without_byte_order_mark(std::string_view bytes)
+{
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+    throw Error("the text is UTF-16: save it as UTF-8");
+  }
+  return bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }
 
 std::string nearest_name(std::string_view word, std::span<const std::string> candidates)

@@ -4,7 +4,6 @@
 #include "still/still.hh"
 
 #include <bit>
-#include <fstream>
 
 namespace horopter::image {
 namespace {
@@ -64,15 +63,10 @@ Pixels load_color(const Path &path)
 
 Stored read_still(const Path &path, Reading reading)
 {
-  require_readable(path);
-  std::ifstream file(path, std::ios::binary | std::ios::ate);
-  const auto size = size_t(std::max<std::streamoff>(file.tellg(), 0));
   // Recycled memory: a string's fresh pages would cost more than decoding an uncompressed picture.
-  const auto bytes = std::static_pointer_cast<char>(allocate(size));
-  if (!file.seekg(0).read(bytes.get(), std::streamsize(size))) {
-    throw Error("{}: cannot read it to its end", path);
-  }
-  return decode_still({bytes.get(), size}, path, reading);
+  std::shared_ptr<void> memory;
+  const auto room_for = [&](size_t size) { return static_cast<char *>((memory = allocate(size)).get()); };
+  return decode_still(read_file(path, room_for), path, reading);
 }
 
 Header read_still_header(const Path &path)

@@ -195,11 +195,6 @@ float View::depth(const float3 &point) const
   return is_panoramic() ? length(from_eye) : -dot(from_eye, row(eye_to_world_, 2));
 }
 
-float4x4 View::world_to_eye() const
-{
-  return eye_to_world_.inverse();
-}
-
 float4x4 View::eye_to_clip() const
 {
   const float2 half_size = float2(projection_.size()) * 0.5f;

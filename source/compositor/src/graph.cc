@@ -79,18 +79,19 @@ std::string add_node(dna::Shot &shot, std::string_view type, float2 position)
 void remove_nodes(dna::Shot &shot, std::span<const std::string> names)
 {
   const dna::NodeTree before = shot.compositor;
+  const std::set<std::string_view> removed(std::from_range, names);
   for (const auto &[name, node] : before.nodes) {
-    if (std::ranges::contains(names, name)) {
+    if (removed.contains(name)) {
       shot.compositor.nodes.remove(name);
+      kernel::remove_stray_keys(shot, path_of(name));
       continue;
     }
     for (const auto &[socket, link] : node.inputs) {
-      if (std::ranges::contains(names, node_of(before, link))) {
+      if (removed.contains(node_of(before, link))) {
         unlink(shot, {name, socket});
       }
     }
   }
-  kernel::remove_stray_keys(shot);
 }
 
 void link(dna::Shot &shot, const Port &output, const Port &input)
@@ -121,7 +122,7 @@ std::string copy_nodes(const dna::Shot &shot, std::span<const std::string> names
   remove_nodes(copied, others);
 
   rna::Json keys = rna::Json::Array();
-  for (const auto &[path, curve] : copied.animation.curves()) {
+  for (const auto &[path, curve] : copied.animation.curves("compositor.")) {
     // "blur.001.sigma" belongs to the longest name that it starts with.
     std::string owner;
     for (const std::string &name : names) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "base/error.hh"
-
 #include <ranges>
 #include <string>
 #include <string_view>
@@ -9,15 +7,6 @@
 // Text that has been through an editor, a web page or an email.
 
 namespace horopter::io {
-
-/// Throws for UTF-16.
-inline std::string_view without_byte_order_mark(std::string_view text)
-{
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    throw Error("the text is UTF-16: save it as UTF-8");
-  }
-  return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
-}
 
 /// Appends a line with its no-break spaces and typeset minus signs as plain ones.
 inline void append_plainly(std::string &text, std::string_view line)

@@ -40,7 +40,7 @@ float3 channel(const dna::Shot &shot, std::string_view name, const dna::Object &
                std::string_view property, const float3 &still, double frame)
 {
   if (const rna::Curve *curve =
-          shot.animation.curves().empty() ? nullptr : shot.animation.find(object_path(name, property))) {
+          shot.animation.empty() ? nullptr : shot.animation.find(object_path(name, property))) {
     return std::get<float3>(rna::value_at(*curve, frame));
   }
   const dna::Track *track = imported_track(object, property);

@@ -90,15 +90,20 @@ std::string duplicate_object(dna::Shot &shot, const std::string &object)
 
 void remove_object(dna::Shot &shot, const std::string &object)
 {
-  const int removed = shot.objects.require(object);
-  rna::Collection<dna::Object> kept;
-  for (int i = 0; i < shot.objects.size(); i++) {
-    if (!std::ranges::contains(lineage(shot, i), removed)) {
-      kept.put_box(shot.objects.name(i), shot.objects.box(i));
+  for (std::set<std::string> generation{object}; !generation.empty();) {
+    for (const std::string &name : generation) {
+      shot.objects.remove(name);
+      remove_stray_keys(shot, object_path(name, ""));
     }
+    std::set<std::string> children;
+    for (int i = 0; i < shot.objects.size(); i++) {
+      if (const std::string &parent = shot.objects[i].parent;
+          !parent.empty() && generation.contains(parent)) {
+        children.insert(shot.objects.name(i));
+      }
+    }
+    generation = std::move(children);
   }
-  shot.objects = std::move(kept);
-  remove_stray_keys(shot);
   if (shot.camera() == nullptr) {
     shot.scene.camera = first_camera(shot);
   }
@@ -126,7 +131,7 @@ std::string rename_object(dna::Shot &shot, const std::string &object, const std:
   std::string to = shot.objects.free_name(wanted);
   shot.objects.rename(from, to);
   copy_keys(shot, from, to);
-  remove_stray_keys(shot);
+  remove_stray_keys(shot, object_path(from, ""));
   for (int i = 0; i < shot.objects.size(); i++) {
     if (shot.objects[i].parent == from) {
       shot.objects.edit(shot.objects.name(i)).parent = to;
@@ -138,10 +143,9 @@ std::string rename_object(dna::Shot &shot, const std::string &object, const std:
   return to;
 }
 
-void remove_stray_keys(dna::Shot &shot)
+void remove_stray_keys(dna::Shot &shot, std::string_view prefix)
 {
-  const rna::Animation before = shot.animation;
-  for (const auto &[path, curve] : before.curves()) {
+  for (const auto &[path, curve] : shot.animation.curves(prefix)) {
     // Two types of node may have different kinds of parameter under one name.
     if (!rna::has_path(rna::ref(shot), path) ||
         rna::get(rna::ref(shot), path).index() != curve->front().value.index()) {

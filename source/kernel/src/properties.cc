@@ -175,7 +175,8 @@ void set(dna::Shot &shot, std::string_view path, const rna::Value &value)
     follow_camera_type(shot, *before, full);
   }
   if (before || described.kind == rna::Kind::Variant) {
-    remove_stray_keys(shot);
+    // A choice decides only which properties exist beside it, and inside those.
+    remove_stray_keys(shot, full.substr(0, full.rfind('.') + 1));
   }
 }
 

@@ -138,13 +138,13 @@ void save_edit(const dna::Edit &edit, const Path &path)
   io::write_edit(edit, path);
 }
 
-std::string add_strip(dna::Edit &edit, render::Media &media, dna::Strip strip, std::optional<int> start,
+std::string add_strip(dna::Edit &edit, render::Media &media, dna::Strip strip, const AddOptions &options,
                       const Progress &progress)
 {
   for (Path *path : {&strip.path, &strip.right_path}) {
     *path = path->empty() ? *path : std::filesystem::absolute(*path).lexically_normal();
   }
-  strip.start = start.value_or(kernel::last_frame(edit) + 1);
+  strip.start = options.start.value_or(kernel::last_frame(edit) + 1);
   std::shared_ptr<const render::Footage> footage;
   if (!strip.path.empty()) {
     progress.set_status(fmt::format("Reading {}", strip.path.filename()));
@@ -162,7 +162,11 @@ std::string add_strip(dna::Edit &edit, render::Media &media, dna::Strip strip, s
   const bool is_still = !footage || (footage->is_endless && footage->first == footage->last);
   strip.length =
       is_still ? std::max(int(std::lround(2.0f * edit.scene.fps)), 1) : footage->last - footage->first + 1;
-  return kernel::add_strip(edit, name_for(strip.path), strip);
+  if (!options.frames.empty()) {
+    strip.source_start = options.frames.front();
+    strip.length = options.frames.back() - options.frames.front() + 1;
+  }
+  return kernel::add_strip(edit, options.name.empty() ? name_for(strip.path) : options.name, strip);
 }
 
 void trim_strip(dna::Edit &edit, const render::Footage *footage, const std::string &name,

@@ -19,7 +19,7 @@ class Edit(Document[_native.Edit], properties.EditProperties):
 
     @property
     def _media(self) -> _native.Media:
-        """The script may have changed a shot's file since the last job."""
+        """The script may have changed a shot's file since the last job. Steps on one strip refresh only its files."""
         self._opened.refresh()
         return self._opened
 
@@ -34,11 +34,8 @@ class Edit(Document[_native.Edit], properties.EditProperties):
         """
         values |= {key: os.path.abspath(path) for key in ("right_path", "renders") if (path := values.get(key))}
         strip = assignments({"path": os.path.abspath(file), **values})
-        with self.undo_step():
-            added = self._step(lambda state, job: _native.add_strip(state, self._media, strip, at, job))
-            if used := frame_list(frames):
-                self.update({f"strips.{added}": {"source_start": used[0], "length": used[-1] - used[0] + 1}})
-            return self.rename(added, name or added)
+        used = frame_list(frames)
+        return self._step(lambda state, job: _native.add_strip(state, self._opened, strip, at, used, name, job))
 
     def move(self, *strips: str, by: int = 0, channels: int = 0) -> None:
         """Together and with their keyframes."""
@@ -49,7 +46,7 @@ class Edit(Document[_native.Edit], properties.EditProperties):
 
         def trimmed(state: _native.Edit, job: _native.Progress) -> tuple[_native.Edit, str]:
             for at_end, frame in (False, start), (True, end):
-                state = state if frame is None else _native.trim_strip(state, self._media, strip, at_end, frame, job)
+                state = state if frame is None else _native.trim_strip(state, self._opened, strip, at_end, frame, job)
             return state, strip
 
         self._step(trimmed)
@@ -81,7 +78,7 @@ class Edit(Document[_native.Edit], properties.EditProperties):
         frame = self.strips[strip].start if at is None else at
         self._step(
             lambda state, job: (
-                _native.tweak_strip(state, self._media, strip, interocular, convergence, frame, job),
+                _native.tweak_strip(state, self._opened, strip, interocular, convergence, frame, job),
                 "",
             )
         )

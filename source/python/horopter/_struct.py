@@ -134,7 +134,7 @@ class _Named(Mapping[str, Item]):
         return iter(self._document._state.names_in(self._owner._path, self._name))
 
     def __len__(self) -> int:
-        return sum(1 for _ in self)
+        return self._document._state.count_in(self._owner._path, self._name)
 
     def __contains__(self, name: object) -> bool:
         return isinstance(name, str) and self._document._state.holds(self._owner._path, self._name, name)

@@ -112,6 +112,13 @@ std::vector<std::string> names_in(rna::ConstRef root, const std::string &owner, 
   }
 }
 
+size_t count_in(rna::ConstRef root, const std::string &owner, const std::string &name)
+{
+  const auto [property, data] = member_at(root, owner, name);
+  return property.kind == Kind::Collection ? property.field<rna::Items>(data).size()
+                                           : names_in(root, owner, name).size();
+}
+
 bool holds(rna::ConstRef root, const std::string &owner, const std::string &name, const std::string &item)
 {
   const auto [property, data] = member_at(root, owner, name);
@@ -139,6 +146,8 @@ template<typename Document> nb::class_<Document> bind_document(nb::module_ &modu
   bound.def("members", [](Read document, Text path) { return members(rna::ref(document), path); });
   bound.def("names_in",
             [](Read document, Text owner, Text of) { return names_in(rna::ref(document), owner, of); });
+  bound.def("count_in",
+            [](Read document, Text owner, Text of) { return count_in(rna::ref(document), owner, of); });
   bound.def("holds", [](Read document, Text owner, Text of, Text item) {
     return holds(rna::ref(document), owner, of, item);
   });

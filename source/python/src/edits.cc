@@ -43,8 +43,11 @@ void bind_strips(nb::module_ &module)
 {
   module.def(
       "add_strip",
-      [](Edit edit, Media media, const Assignments &strip, std::optional<int> start, Watched progress) {
-        std::string name = operators::add_strip(edit, *media, assigned<dna::Strip>(strip), start, progress);
+      [](Edit edit, Media media, const Assignments &strip, std::optional<int> start,
+         const std::vector<int> &frames, Text wanted, Watched progress) {
+        const auto added = assigned<dna::Strip>(strip);
+        media->refresh(added);
+        std::string name = operators::add_strip(edit, *media, added, {start, frames, wanted}, progress);
         return Changed(std::move(edit), std::move(name));
       },
       WithoutGil());
@@ -56,6 +59,7 @@ void bind_strips(nb::module_ &module)
       "trim_strip",
       [](Edit edit, Media media, Text name, bool at_end, int frame, Watched progress) {
         const dna::Strip strip = edit.strips.at(name);
+        media->refresh(strip);
         const auto footage = strip.path.empty() ? nullptr : media->footage(strip, progress);
         operators::trim_strip(edit, footage.get(), name,
                               at_end ? kernel::StripEnd::End : kernel::StripEnd::Start, frame);
@@ -93,6 +97,7 @@ void bind_depth(nb::module_ &module)
       "tweak_strip",
       [](Edit edit, Media media, Text name, float interocular, float convergence, int frame,
          Watched progress) {
+        media->refresh(edit.strips.at(name));
         const auto footage = media->footage(edit.strips.at(name), progress);
         operators::tweak_strip(edit, *footage, name, {interocular, convergence}, frame);
         return edit;

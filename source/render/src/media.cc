@@ -25,6 +25,11 @@ std::string signature_of(const Footage &footage)
          (is_sequence ? files_signature({footage.inputs.back().parent_path()}) : "");
 }
 
+bool is_stale(const Footage *footage, const std::string &signature)
+{
+  return footage == nullptr || signature_of(*footage) != signature;
+}
+
 void take_clip(Footage &footage, const image::Clip &clip)
 {
   footage.format = clip.format;
@@ -180,9 +185,18 @@ void Media::refresh()
 {
   const std::scoped_lock lock(mutex_);
   std::erase_if(entries_, [](const auto &entry) {
-    return !entry.second.footage || signature_of(*entry.second.footage) != entry.second.signature;
+    return is_stale(entry.second.footage.get(), entry.second.signature);
   });
   generation_++;
+}
+
+void Media::refresh(const dna::Strip &strip)
+{
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_.find(key_of(strip));
+  if (found != entries_.end() && is_stale(found->second.footage.get(), found->second.signature)) {
+    entries_.erase(found);
+  }
 }
 
 } // namespace horopter::render

@@ -2,6 +2,8 @@
 
 #include "rna/access.hh"
 
+#include <random>
+
 #include "sharing.hh"
 
 namespace horopter::rna {
@@ -55,41 +57,126 @@ Value value_at(const Curve &curve, double frame)
   return with_numbers(from.value, mixed);
 }
 
-const Animation::Curves &Animation::curves() const
+/// A treap: in order of path from side to side, and of a random priority downwards, which keeps it shallow.
+/// An edit copies only the nodes on its way.
+struct Animation::Node {
+  using Tree = std::shared_ptr<Node>;
+
+  /// The path's curve, for editing. It is added as null if it is missing.
+  static std::shared_ptr<Curve> &edit(Tree &tree, std::string_view path)
+  {
+    if (!tree) {
+      thread_local std::minstd_rand random(std::random_device{}());
+      tree = std::make_shared<Node>(std::string(path), random());
+    }
+    Node &node = own(tree);
+    if (path == node.path) {
+      return node.curve;
+    }
+    const size_t side = path < node.path ? 0 : 1;
+    std::shared_ptr<Curve> &found = edit(node.sides[side], path);
+    if (node.sides[side]->priority > node.priority) {
+      Tree risen = std::move(node.sides[side]);
+      node.sides[side] = std::exchange(risen->sides[1 - side], tree);
+      tree = std::move(risen);
+    }
+    return found;
+  }
+
+  /// The path must be there.
+  static void erase(Tree &tree, std::string_view path)
+  {
+    if (path == tree->path) {
+      tree = joined(tree->sides);
+    }
+    else {
+      Node &node = own(tree);
+      erase(node.sides[path < node.path ? 0 : 1], path);
+    }
+  }
+
+  static Tree joined(std::array<Tree, 2> trees)
+  {
+    if (!trees[0] || !trees[1]) {
+      return trees[0] ? trees[0] : trees[1];
+    }
+    const size_t higher = trees[0]->priority > trees[1]->priority ? 0 : 1;
+    Tree top = std::move(trees[higher]);
+    Tree &inner = own(top).sides[1 - higher];
+    trees[higher] = std::move(inner);
+    inner = joined(std::move(trees));
+    return top;
+  }
+
+  static void gather(const Tree &tree, std::string_view prefix, Curves &all)
+  {
+    if (!tree) {
+      return;
+    }
+    const int order = tree->path.compare(0, prefix.size(), prefix);
+    if (order >= 0) {
+      gather(tree->sides[0], prefix, all);
+    }
+    if (order == 0) {
+      all.emplace_back(tree->path, tree->curve);
+    }
+    if (order <= 0) {
+      gather(tree->sides[1], prefix, all);
+    }
+  }
+
+  std::string path;
+  size_t priority;
+  std::shared_ptr<Curve> curve;
+  std::array<Tree, 2> sides;
+};
+
+Animation::Curves Animation::curves(std::string_view prefix) const
 {
-  static const Curves none;
-  return curves_ ? *curves_ : none;
+  Curves all;
+  Node::gather(root_, prefix, all);
+  return all;
 }
 
 const Curve *Animation::find(std::string_view path) const
 {
-  const auto found = curves().find(path);
-  return found == curves().end() ? nullptr : found->second.get();
+  const Node *node = root_.get();
+  while (node != nullptr && path != node->path) {
+    node = node->sides[path < node->path ? 0 : 1].get();
+  }
+  return node != nullptr ? node->curve.get() : nullptr;
 }
 
 void Animation::set_curve(std::string_view path, Curve keys)
 {
-  if (keys.empty()) {
-    own(curves_).erase(std::string(path));
-    return;
+  if (!keys.empty()) {
+    std::ranges::stable_sort(keys, {}, &Key::frame);
+    keys.erase(keys.begin(), std::ranges::unique(keys.rbegin(), keys.rend(), {}, &Key::frame).begin().base());
+    Node::edit(root_, path) = std::make_shared<Curve>(std::move(keys));
   }
-  std::map<float, Key> by_frame;
-  for (Key &key : keys) {
-    const float frame = key.frame;
-    by_frame[frame] = std::move(key);
+  else if (find(path) != nullptr) {
+    Node::erase(root_, path);
   }
-  keys.clear();
-  for (auto &[frame, key] : by_frame) {
-    keys.push_back(std::move(key));
-  }
-  own(curves_)[std::string(path)] = std::make_shared<const Curve>(std::move(keys));
 }
 
 void Animation::set_key(std::string_view path, Key key)
 {
-  Curve keys = find(path) != nullptr ? *find(path) : Curve();
-  keys.push_back(std::move(key));
-  set_curve(path, std::move(keys));
+  std::shared_ptr<Curve> &curve = Node::edit(root_, path);
+  if (curve && !is_sole_owner(curve)) {
+    // With room for the key, so that the others are copied only once.
+    Curve copy;
+    copy.reserve(curve->size() + 1);
+    copy.append_range(*curve);
+    curve = std::make_shared<Curve>(std::move(copy));
+  }
+  Curve &keys = own(curve);
+  const auto place = std::ranges::lower_bound(keys, key.frame, {}, &Key::frame);
+  if (place != keys.end() && place->frame == key.frame) {
+    *place = std::move(key);
+  }
+  else {
+    keys.insert(place, std::move(key));
+  }
 }
 
 void Animation::remove_key(std::string_view path, float frame)
@@ -110,7 +197,7 @@ void Animation::apply(Ref root, double frame) const
 
 bool Animation::operator==(const Animation &other) const
 {
-  return curves_ == other.curves_ ||
+  return root_ == other.root_ ||
          std::ranges::equal(curves(), other.curves(), [](const auto &a, const auto &b) {
            return a.first == b.first && *a.second == *b.second;
          });

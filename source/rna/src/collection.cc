@@ -8,39 +8,57 @@ namespace horopter::rna {
 
 namespace {
 
-/// A list in runs of equal length, each of which is shared between copies until it is edited.
+/// A list in short runs, each of which is shared between copies until it is edited.
 template<typename T> class Runs {
 public:
-  const T &operator[](int index) const { return (*runs_[index / length])[index % length]; }
-  T &edit(int index) { return own(runs_[index / length])[index % length]; }
+  const T &operator[](int index) const
+  {
+    const Run &run = runs_[run_of(index)];
+    return (*run.items)[index - run.start];
+  }
+
+  T &edit(int index)
+  {
+    Run &run = runs_[run_of(index)];
+    return own(run.items)[index - run.start];
+  }
 
   void push_back(T value)
   {
-    if (runs_.empty() || runs_.back()->size() == length) {
-      runs_.emplace_back();
+    if (runs_.empty() || runs_.back().items->size() == longest) {
+      runs_.push_back({runs_.empty() ? 0 : runs_.back().start + longest});
     }
-    own(runs_.back()).push_back(std::move(value));
+    own(runs_.back().items).push_back(std::move(value));
   }
 
   void erase(int index)
   {
-    auto run = runs_.begin() + index / length;
-    std::vector<T> *shortened = &own(*run);
-    shortened->erase(shortened->begin() + index % length);
-    while (++run != runs_.end()) {
-      std::vector<T> &next = own(*run);
-      shortened->push_back(std::move(next.front()));
-      next.erase(next.begin());
-      shortened = &next;
-    }
-    if (shortened->empty()) {
-      runs_.pop_back();
+    const auto run = runs_.begin() + run_of(index);
+    std::vector<T> &items = own(run->items);
+    items.erase(items.begin() + index - run->start);
+    std::for_each(run + 1, runs_.end(), [](Run &later) { later.start--; });
+    if (items.empty()) {
+      runs_.erase(run);
     }
   }
 
 private:
-  static constexpr int length = 128;
-  std::vector<std::shared_ptr<std::vector<T>>> runs_;
+  struct Run {
+    int start;
+    std::shared_ptr<std::vector<T>> items;
+  };
+
+  ptrdiff_t run_of(int index) const
+  {
+    // All but the last are full, unless items were removed.
+    const auto next = runs_.begin() + index / longest + 1;
+    const bool is_next = next == runs_.end() || next->start > index;
+    return (is_next ? next : std::ranges::upper_bound(next, runs_.end(), index, {}, &Run::start)) -
+           runs_.begin() - 1;
+  }
+
+  static constexpr int longest = 128;
+  std::vector<Run> runs_;
 };
 
 } // namespace
@@ -62,8 +80,10 @@ struct Items::Names {
   Index &edit_index(std::string_view name) { return own(shelves[shelf_of(name)]); }
 
   static constexpr size_t shelf_count = 256;
-  Runs<std::string> list;
-  /// The index is split by hash, so that a new name copies only a part of it.
+  /// Each has a serial number, which is its index until an item is removed.
+  Runs<std::pair<std::string, int>> list;
+  int next_serial = 0;
+  /// The serial numbers by name. They are split by hash, so that a new name copies only a part of them.
   std::array<std::shared_ptr<Index>, shelf_count> shelves;
 };
 
@@ -75,7 +95,7 @@ std::vector<std::string> Items::names() const
 
 const std::string &Items::name(int index) const
 {
-  return names_->list[index];
+  return names_->list[index].first;
 }
 
 std::optional<int> Items::index_of(std::string_view name) const
@@ -85,7 +105,16 @@ std::optional<int> Items::index_of(std::string_view name) const
     return std::nullopt;
   }
   const auto found = index->find(name);
-  return found == index->end() ? std::nullopt : std::optional(found->second);
+  if (found == index->end()) {
+    return std::nullopt;
+  }
+  const int serial = found->second;
+  const int removed = names_->next_serial - size_;
+  const int least = std::max(serial - removed, 0);
+  const auto below_most = std::views::iota(least, std::min(serial, size_ - 1));
+  return least +
+         int(std::ranges::lower_bound(below_most, serial, {}, [&](int i) { return names_->list[i].second; }) -
+             below_most.begin());
 }
 
 int Items::require(std::string_view name) const
@@ -138,8 +167,9 @@ void Items::put_box(std::string_view name, Box box)
   }
   std::string key(name);
   Names &all = own(names_);
-  all.edit_index(key).emplace(key, size_++);
-  all.list.push_back(std::move(key));
+  all.edit_index(key).emplace(key, all.next_serial);
+  all.list.push_back({std::move(key), all.next_serial++});
+  size_++;
   own(boxes_).push_back(std::move(box));
 }
 
@@ -147,26 +177,20 @@ void Items::remove(std::string_view name)
 {
   const int removed = require(name);
   Names &all = own(names_);
-  all.edit_index(name).erase(all.list[removed]);
+  all.edit_index(name).erase(all.list[removed].first);
   all.list.erase(removed);
   own(boxes_).erase(removed);
   size_--;
-  for (std::shared_ptr<Names::Index> &shelf : all.shelves) {
-    if (shelf && removed < size_) {
-      for (int &index : std::views::values(own(shelf))) {
-        index -= index > removed ? 1 : 0;
-      }
-    }
-  }
 }
 
 void Items::rename(std::string_view from, std::string_view to)
 {
   const int index = require(from);
   Names &all = own(names_);
-  all.edit_index(from).erase(all.list[index]);
-  all.edit_index(to).emplace(to, index);
-  all.list.edit(index) = to;
+  auto &[name, serial] = all.list.edit(index);
+  all.edit_index(from).erase(name);
+  all.edit_index(to).emplace(to, serial);
+  name = to;
 }
 
 } // namespace horopter::rna

@@ -1,6 +1,7 @@
 #include "rna/json.hh"
 
 #include "base/error.hh"
+#include "base/text.hh"
 
 #include <nlohmann/json.hpp>
 
@@ -172,11 +173,8 @@ Json::Json(float value) : value_(0.0)
 
 Json Json::parse(std::string_view text)
 {
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    throw Error("the text is UTF-16: save it as UTF-8");
-  }
   TreeBuilder builder;
-  nlohmann::json::sax_parse(text, &builder);
+  nlohmann::json::sax_parse(without_byte_order_mark(text), &builder);
   return std::move(builder.root);
 }
 

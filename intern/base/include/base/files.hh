@@ -2,6 +2,7 @@
 
 #include "base/error.hh"
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -33,6 +34,8 @@ private:
 };
 
 std::string read_file(const Path &path);
+/// Into the memory that `room_for` gives for the file's size.
+std::string_view read_file(const Path &path, const std::function<char *(size_t)> &room_for);
 
 /// Atomically, making folders as needed. For documents: it waits for the disk, to outlast a power cut.
 void write_file(const Path &path, std::string_view bytes);

@@ -3,6 +3,7 @@
 #include "base/files.hh"
 #include "base/log.hh"
 #include "base/parallel.hh"
+#include "base/text.hh"
 #include "dome/geometry.hh"
 
 #include <charconv>
@@ -17,7 +18,15 @@ constexpr int most_nodes = 1 << 24;
 /// The numbers of a text, whatever white space parts them.
 class Numbers {
 public:
-  Numbers(std::string_view text, const std::string &name) : rest_(text), name_(name) {}
+  Numbers(std::string_view text, const std::string &name) : name_(name)
+  {
+    try {
+      rest_ = without_byte_order_mark(text);
+    }
+    catch (const Error &error) {
+      throw Error("{}: {}", name, error.what());
+    }
+  }
 
   template<typename... Args> [[noreturn]] void fail(fmt::format_string<Args...> format, Args &&...args) const
   {
@@ -64,17 +73,6 @@ private:
   const std::string &name_;
   int line_ = 1;
 };
-
-/// Without a byte order mark. A mesh is all ASCII, so UTF-16 differs only by its zeros.
-std::string plain_text(std::string_view bytes)
-{
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    std::string text(bytes.substr(2));
-    std::erase(text, '\0');
-    return text;
-  }
-  return std::string(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));
-}
 
 Imath::Box2f extent_of(const WarpMesh &mesh)
 {
@@ -231,8 +229,7 @@ float WarpMesh::aspect() const
 
 WarpMesh parse_warp_mesh(std::string_view text, const std::string &name)
 {
-  const std::string plain = plain_text(text);
-  Numbers numbers(plain, name);
+  Numbers numbers(text, name);
   const float type = numbers.next("the type of mesh");
   if (type != std::floor(type) || type < 1.0f || type > 5.0f) {
     numbers.fail("the type of mesh is {}; it should be 1 for polar or 2 for rectangular", type);

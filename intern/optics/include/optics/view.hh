@@ -46,7 +46,6 @@ public:
 
   /// The eye's own pose; a panorama's is its centre's.
   const float4x4 &eye_to_world() const { return eye_to_world_; }
-  float4x4 world_to_eye() const;
   /// For perspective views: OpenGL's clip space, y up.
   float4x4 eye_to_clip() const;
 

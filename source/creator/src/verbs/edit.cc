@@ -39,24 +39,17 @@ void add(OpenEdit &open, const Arguments &arguments, const Progress &progress)
     throw UsageError("{}", files.empty() ? "name a shot, pictures or a movie after the edit"
                                          : "--right goes with one file, the left eye's");
   }
-  std::optional<int> start = number_of<int>(arguments, "--at", 1);
+  operators::AddOptions options{number_of<int>(arguments, "--at", 1), request_of(arguments).frames,
+                                arguments.value("--name")};
   for (const Path &file : files) {
     dna::Strip strip{.path = file,
                      .right_path = arguments.value("--right"),
                      .channel = number_of<int>(arguments, "--channel", 1).value_or(1),
                      .flat = arguments.has("--flat")};
     strip.input.layout = layout_of(arguments);
-    std::string name = operators::add_strip(open.edit, *open.media, strip, start, progress);
-    if (const std::vector<int> frames = request_of(arguments).frames; !frames.empty()) {
-      kernel::set(open.edit, kernel::strip_path(name, "source_start"), frames.front());
-      kernel::set(open.edit, kernel::strip_path(name, "length"), frames.back() - frames.front() + 1);
-      // It has another length now, and may fit another channel.
-      open.edit.strips.edit(name).channel = strip.channel;
-      kernel::move_strips(open.edit, {&name, 1}, 0);
-    }
-    name = kernel::rename_strip(open.edit, name, arguments.value("--name"));
-    start = open.edit.strips.at(name).end();
-    inform("Added '{}' on frames {} to {}", name, open.edit.strips.at(name).start, *start - 1);
+    const std::string name = operators::add_strip(open.edit, *open.media, strip, options, progress);
+    options.start = open.edit.strips.at(name).end();
+    inform("Added '{}' on frames {} to {}", name, open.edit.strips.at(name).start, *options.start - 1);
   }
 }
 

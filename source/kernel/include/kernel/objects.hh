@@ -47,6 +47,7 @@ std::string first_camera(const dna::Shot &shot);
 std::string rename_object(dna::Shot &shot, const std::string &object, const std::string &wanted);
 
 /// Drops the keyframes of properties that no longer exist, as after removing a node or a material.
-void remove_stray_keys(dna::Shot &shot);
+/// Only paths that start with `prefix` are looked at.
+void remove_stray_keys(dna::Shot &shot, std::string_view prefix = {});
 
 } // namespace horopter::kernel

@@ -43,9 +43,18 @@ struct EdlOptions {
 dna::Edit import_edl(const Path &path, const EdlOptions &options, render::Media &media,
                      const Progress &progress = {});
 
-/// Adds all of what `strip` has the path of, at `start` or else after the edit's end, and returns its name.
+struct AddOptions {
+  /// By default after the edit's end.
+  std::optional<int> start;
+  /// The strip runs from the first of these frames of the footage to the last. None means all of it.
+  std::vector<int> frames;
+  /// By default the file's.
+  std::string name;
+};
+
+/// Adds what `strip` has the path of, and returns its name.
 /// The first strip gives an edit its size and rate, and its screen if it is a shot.
-std::string add_strip(dna::Edit &edit, render::Media &media, dna::Strip strip, std::optional<int> start = {},
+std::string add_strip(dna::Edit &edit, render::Media &media, dna::Strip strip, const AddOptions &options = {},
                       const Progress &progress = {});
 
 /// As kernel::trim_strip(), but no further than the footage goes, if that is known.

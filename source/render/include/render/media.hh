@@ -65,6 +65,8 @@ public:
 
   /// Forgets files that have changed or could not be read.
   void refresh();
+  /// The same for one strip's files.
+  void refresh(const dna::Strip &strip);
   /// Counts the refreshes, after which finished renders are looked for again.
   uint64_t generation() const { return generation_; }
 

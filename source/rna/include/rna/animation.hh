@@ -20,12 +20,14 @@ using Curve = std::vector<Key>;
 
 Value value_at(const Curve &curve, double frame);
 
-/// Curves by the paths that they drive. Copies share their curves.
+/// Curves by the paths that they drive. Changing one leaves nearly all memory shared with the copies.
 class Animation {
 public:
-  using Curves = std::map<std::string, std::shared_ptr<const Curve>, std::less<>>;
+  using Curves = std::vector<std::pair<std::string, std::shared_ptr<const Curve>>>;
 
-  const Curves &curves() const;
+  bool empty() const { return root_ == nullptr; }
+  /// Those whose paths start with `prefix`, in order of path.
+  Curves curves(std::string_view prefix = {}) const;
   const Curve *find(std::string_view path) const;
 
   /// The keys may come in any order; of two on one frame the later stays. With none, the curve goes.
@@ -39,7 +41,8 @@ public:
   bool operator==(const Animation &other) const;
 
 private:
-  std::shared_ptr<Curves> curves_;
+  struct Node;
+  std::shared_ptr<Node> root_;
 };
 
 } // namespace horopter::rna
