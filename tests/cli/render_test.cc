@@ -260,6 +260,27 @@ TEST_F(Render, ThePropertyReferenceIsCurrent)
       << "run: build/bin/horopter info --properties > doc/properties.md";
 }
 
+TEST_F(Render, ABlackRenderIsWarnedOfOnceWithItsCause)
+{
+  const std::string render =
+      "render ball.hshot --frames 1-3 -o %V.#.png --set camera.rotation=90,0,0 --set camera.location=0,-6,0";
+  EXPECT_FALSE(horopter(render).err.contains("black"));
+  for (const auto &[change, cause] : {std::pair("objects.Lamp.light.strength=0", "no lamp and no sky"),
+                                      {"objects.Lamp.location=0,9000,0", "too little light"},
+                                      {"camera.rotation=90,0,180", "sees no surface"},
+                                      {"camera.location=0,2,0", "inside 'Cube'"},
+                                      {"output.color.exposure=-20", "exposure is -20"}}) {
+    const std::string said = horopter(render + " --set " + change).err;
+    EXPECT_TRUE(said.contains("warning: frame 1 renders black") && said.contains(cause)) << said;
+    EXPECT_FALSE(said.contains("frame 2 renders black")) << said;
+  }
+  const std::string graph =
+      R"(, "compositor": {"nodes": {"Render": {"type": "render_layers"}, "Out": {"type": "composite", "inputs": {"image": "Render"}}}})";
+  write_shot("graph.hshot", rolling_ball + graph);
+  EXPECT_TRUE(
+      horopter("render graph.hshot --set objects.Lamp.light.strength=0 -o a.png").err.contains("no lamp"));
+}
+
 } // namespace
 
 } // namespace horopter::test

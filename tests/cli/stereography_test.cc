@@ -163,6 +163,38 @@ TEST_F(Stereography, APanoramaIsSolvedAndCheckedInDegrees)
   EXPECT_EQ(kinds("round.hshot --set camera.stereo.interocular_distance=0.2"), Kinds{"budget"});
 }
 
+TEST_F(Stereography, ASmallObjectIsFoundInADomeOfAnyTilt)
+{
+  // A ball 2.3 degrees across at 2 m, and a ring of large ones at 12 m, in a room that is 100 m wide.
+  std::string ring;
+  for (int index = 0; index < 36; index++) {
+    const float3 place = 12.0f * normalize(float3(std::sin(index * 0.1745f), std::cos(index * 0.1745f),
+                                                  0.1f + 0.22f * (index % 4)));
+    ring += fmt::format(
+        R"(, "Ball{}": {{"type": "shape", "shape": "sphere", "material": "Green", "location": [{}, {}, {}], "scale": [{}, 1, 1]}})",
+        index, place.x, place.y, place.z, 0.8f + 0.2f * (index % 5));
+  }
+  write_shot("dome.hshot", R"(
+      "render": {"resolution": [720, 720]}, "world": {"color": [0, 0, 0]},
+      "camera": {"type": "fisheye", "location": [0, 0, 0], "rotation": [90, 0, 0],
+                 "stereo": {"convergence_mode": "parallel", "interocular_distance": 0.1}},
+      "materials": {"Red": {"surface": "unlit", "base_color": [1, 0.5, 0.5]}, "Green": {"surface": "unlit", "base_color": [0, 1, 0]},
+                    "Blue": {"surface": "unlit", "base_color": [0, 0, 0.2]}},
+      "objects": {"Room": {"type": "shape", "shape": "sphere", "material": "Blue", "scale": [100, 100, 100]},
+                  "Near": {"type": "shape", "shape": "sphere", "material": "Red", "location": [0.1, 1.414, 1.414], "scale": [0.08, 0.08, 0.08]})" +
+                               ring + "}");
+  const double expected = -degrees(0.1f / 2.0f);
+  for (const std::string tilt : {"0", "55", "90"}) {
+    const std::string shot = "dome.hshot --set camera.dome.tilt=" + tilt;
+    horopter("preview -o master.exr " + shot);
+    for (const std::string &input : {shot, std::string("master.exr")}) {
+      const rna::Json report = check(input);
+      EXPECT_NEAR(report["frames"].at(0)["near_degrees"].number(), expected, 0.2) << input << " at " << tilt;
+      EXPECT_EQ(report["faults"].array().size(), 1U) << report["faults"].dump();
+    }
+  }
+}
+
 TEST_F(Stereography, ADomesStillsSayWhatTheyAre)
 {
   write_cards();
@@ -288,6 +320,26 @@ TEST_F(Stereography, ABlankPairIsNotJudgedAndALostFileIsAFault)
   std::filesystem::remove(folder / "a<b>_right.png");
   EXPECT_EQ(kinds("a<b>_%V.png"), Kinds{"missing"});
   EXPECT_TRUE(attempt("check gone_%V.png").err.contains("gone_left.png"));
+}
+
+TEST_F(Stereography, WarpedPicturesSaySoAndTheirDepthIsNotJudged)
+{
+  horopter("dome mirror -o mirror.data");
+  horopter("preview --preset dome-1k --size 512x512 --frames 1 --set camera.dome.tilt=60 -o master.mp4",
+           {std::filesystem::absolute("release/demo/demo.hshot")});
+  EXPECT_EQ(picture("master.mp4").format.lens.type, optics::CameraType::Fisheye);
+  EXPECT_EQ(info("master.mp4")["layout"].text(), "side-by-side");
+  for (const std::string name : {"%V.mp4", "%V.mov", "both.mkv", "%V.png", "%V.jpg", "%V.tif", "both.exr"}) {
+    horopter("convert master.mp4 --warp mirror.data --size 640x360 -o " + name);
+    EXPECT_EQ(info(name)["projection"]["type"].text(), "warped") << name;
+    const rna::Json report = check(name + " --screen cinema");
+    EXPECT_TRUE(report["faults"].array().empty()) << report["faults"].dump();
+    EXPECT_TRUE(report["frames"].at(0)["near_px"].is_null()) << name;
+  }
+  horopter("convert %V.png --size 320x180 -o smaller.mp4");
+  EXPECT_TRUE(horopter("check smaller.mp4").out.contains("warped for a projector"));
+  std::filesystem::copy_file(folder / "left.png", folder / "copy.png");
+  EXPECT_EQ(kinds("left.png copy.png"), Kinds{"flat"});
 }
 
 } // namespace

@@ -137,7 +137,9 @@ struct Delivery::State {
   /// What the tags say. Frame packing fits the eyes to square pixels, between bars.
   Format stored_eye() const
   {
-    return plan.layout == DisplayMode::FramePacking ? Format{.size = eye.size} : eye;
+    return plan.layout == DisplayMode::FramePacking
+               ? Format{.size = eye.size, .lens = {.is_warped = eye.lens.is_warped}}
+               : eye;
   }
 
   void report_lost_passes(const View &view) const

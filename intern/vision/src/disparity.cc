@@ -13,8 +13,7 @@ namespace horopter::vision {
 
 namespace {
 
-/// The whole range is searched at the first size, and what was found there at the second.
-constexpr int survey_extent = 512;
+/// At this size only the range that a Search found is searched again.
 constexpr int finest_extent = 2048;
 
 /// Empty if the rows already agree as well as they can be made to.
@@ -92,12 +91,12 @@ Pixels without_strays(const Pixels &parallax, float tolerance)
   return result;
 }
 
-Correspondence correspond(const Pair &pair, const GreyPyramid &pyramid)
+Correspondence correspond(const Pair &pair, const GreyPyramid &pyramid, const Search &search)
 {
   Correspondence result{.size = pyramid[0].left.size(), .points = match_points(pyramid)};
   result.misalignment = fit_misalignment(result.points, result.size);
 
-  const int level = pyramid.level_within(survey_extent);
+  const int level = pyramid.level_within(search.extent);
   const int finer = std::max(level - 1, 0);
   const int2 size = pyramid[level].left.size();
   result.cell = 2 << level;
@@ -105,15 +104,18 @@ Correspondence correspond(const Pair &pair, const GreyPyramid &pyramid)
     result.parallax.left = result.parallax.right = Pixels::adopt(int2(1), std::vector{unknown});
     return result;
   }
-  const int reach = int(widest_parallax * size.x) + 2;
-  const PerEye<Pixels> rough = match_rows(aligned(pyramid[level], result.misalignment), {-reach, reach});
-  const Pair detailed = aligned(pyramid[finer], result.misalignment);
+  const int reach = int(search.reach * size.x) + 2;
+  const std::optional<Misalignment> removed = result.misalignment.transform([&](const Misalignment &whole) {
+    return search.is_flat ? whole : Misalignment{.offset = whole.offset};
+  });
+  const PerEye<Pixels> rough = match_rows(aligned(pyramid[level], removed), {-reach, reach});
+  const Pair detailed = aligned(pyramid[finer], removed);
   for (const Eye eye : both_eyes) {
     result.parallax[eye] = without_strays(
         verified(rough[eye], detailed, eye, 1 << (level - finer), float(1 << finer)), 0.75f * result.cell);
   }
-  result.looks_swapped = looks_swapped(
-      {pair, rough, 1 << level, detailed, 1 << (level - finer), result.parallax.left, result.cell});
+  result.looks_swapped = looks_swapped({pair, rough, 1 << level, detailed, 1 << (level - finer),
+                                        result.parallax.left, result.cell, search.is_flat});
   return result;
 }
 
@@ -245,15 +247,15 @@ Pixels snapped_to_edges(const Pixels &parallax, const Pixels &color)
 
 } // namespace
 
-Correspondence correspond(const Pair &pair)
+Correspondence correspond(const Pair &pair, const Search &search)
 {
-  return correspond(pair, GreyPyramid(pair));
+  return correspond(pair, GreyPyramid(pair), search);
 }
 
 PerEye<Pixels> estimate_disparity(const Pair &pair)
 {
   const GreyPyramid pyramid(pair);
-  const Correspondence survey = correspond(pair, pyramid);
+  const Correspondence survey = correspond(pair, pyramid, {});
   float2 found(infinity, -infinity);
   for (const float parallax : survey.parallax.left.samples()) {
     found = float2(std::fmin(found.x, parallax), std::fmax(found.y, parallax));

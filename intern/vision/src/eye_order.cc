@@ -252,10 +252,12 @@ bool looks_swapped(const OrderEvidence &evidence)
 {
   constexpr float sure = 2.3f;
   const Ballot by_strips = strips(evidence);
-  const float floor = 1.2f * floor_likeness(evidence.rough.left);
+  // In a panorama, parallax in pixels grows towards the poles whatever the depth.
+  const float trust = evidence.is_flat ? 1.0f : 0.0f;
+  const float floor = trust * 1.2f * floor_likeness(evidence.rough.left);
   const float hiding =
       (by_strips.certainty() + outlines(evidence).certainty()) / std::numbers::sqrt2_v<float>;
-  const float habit = floor + 0.3f * lower_is_nearer(evidence.certain, evidence.cell).certainty();
+  const float habit = floor + trust * 0.3f * lower_is_nearer(evidence.certain, evidence.cell).certainty();
   const bool strips_tell = by_strips.majority() < -0.15f && by_strips.certainty() + floor < -sure;
   return hiding < -1.2f && (strips_tell || hiding + std::clamp(habit, -1.5f, 1.5f) < -sure);
 }

@@ -16,6 +16,7 @@ struct OrderEvidence {
   /// The left eye's Correspondence::parallax.
   const Pixels &certain;
   int cell;
+  bool is_flat;
 };
 
 /// Whether the eyes have changed places. False if the pair shows too few steps in depth to tell.

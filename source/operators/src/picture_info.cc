@@ -16,7 +16,7 @@ template<typename Vector> Json pair_of(const Vector &value)
 Json projection_info(const image::Lens &lens)
 {
   Json info;
-  info.add("type", dna::projection_name(lens.type));
+  info.add("type", lens.is_warped ? "warped" : dna::projection_name(lens.type));
   if (lens.type == optics::CameraType::Equirectangular) {
     info.add("longitude", pair_of(lens.dome.longitude));
     info.add("latitude", pair_of(lens.dome.latitude));

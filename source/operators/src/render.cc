@@ -6,10 +6,18 @@
 
 namespace horopter::operators {
 
+image::Image render_frame(const dna::Shot &shot, int frame, render::Renderer &renderer,
+                          const Progress &progress, const render::ShowPartial &show)
+{
+  renderer.warns_of_black = true;
+  return renderer.render(shot, frame, progress, show);
+}
+
 std::vector<Path> render_shot(const dna::Shot &shot, const render::Request &request,
                               render::Renderer &renderer, const Progress &progress,
                               const render::ShowPartial &show)
 {
+  renderer.warns_of_black = true;
   if (render::has_graph(shot)) {
     return render::composite_frames(shot, request, &renderer, progress, show);
   }

@@ -85,7 +85,7 @@ Verdict judge_survey(int frame, const render::PictureSurvey &survey, const optic
         100.0f * tones.x, 100.0f * tones.y, 100.0f * tones.z);
   }
   if (!verdict.checked.depth.is_known) {
-    verdict.checked.note = "too little detail to judge depth";
+    verdict.checked.note = survey.is_warped ? warped_note : "too little detail to judge depth";
   }
   return verdict;
 }

@@ -51,7 +51,7 @@ std::vector<Path> write_frames(const Shot &shot, const Request &request, Rendere
 image::Image render_frame(Shot shot, int frame, bool passes, Renderer &renderer, Watched progress)
 {
   shot.render.passes = shot.render.passes || passes;
-  return renderer.render(shot, frame, progress);
+  return operators::render_frame(shot, frame, renderer, progress);
 }
 
 image::Image preview_frame(Shot shot, int frame, Renderer &renderer, Watched progress)

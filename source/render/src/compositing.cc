@@ -56,8 +56,7 @@ public:
       traced.scene.stereo.eye = !rendered_.right  ? dna::EyeChoice::Left
                                 : !rendered_.left ? dna::EyeChoice::Right
                                                   : dna::EyeChoice::Both;
-      compositor_.set_render(renderer_->trace(renderer_->evaluator.evaluate(traced, frame), true,
-                                              progress.part(0.0, split), show));
+      compositor_.set_render(renderer_->trace_frame(traced, frame, true, progress.part(0.0, split), show));
     }
     std::vector<image::Image> pictures =
         compositor_.evaluate(shot_, frame, nodes_, shot_.scene.stereo.eye, progress.part(split, 1.0));

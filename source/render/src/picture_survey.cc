@@ -1,4 +1,5 @@
 #include "image/remap.hh"
+#include "optics/projection.hh"
 #include "render/depth_survey.hh"
 #include "vision/color_match.hh"
 
@@ -10,6 +11,10 @@ using image::Eye;
 using image::Pixels;
 
 constexpr float unknown = std::numeric_limits<float>::quiet_NaN();
+
+/// How panoramas are matched: finely enough for something two degrees across, and this far either way.
+constexpr float pixels_per_degree = 4.0f;
+constexpr float widest_degrees = 12.0f;
 
 /// The share of a row that is black at its left and at its right: a floating window, or just as good as one.
 float2 black_ends(const Pixels &color, int y)
@@ -82,11 +87,20 @@ vision::Pair colors_of(const image::Image &picture)
   return {picture.eye(Eye::Left).color.over(window), picture.eye(Eye::Right).color.over(window)};
 }
 
+vision::Search search_for(const image::Lens &lens)
+{
+  const float span = lens.dome.longitude.y - lens.dome.longitude.x;
+  if (lens.type != optics::CameraType::Equirectangular || span <= 90.0f) {
+    return {};
+  }
+  return {.extent = int(pixels_per_degree * span), .reach = widest_degrees / span, .is_flat = false};
+}
+
 PictureSurvey survey_rows(const image::Image &picture)
 {
   const vision::Pair pair = colors_of(picture);
-  const vision::Correspondence found = vision::correspond(pair);
   const image::Lens &lens = picture.format.lens;
+  const vision::Correspondence found = vision::correspond(pair, search_for(lens));
   const int2 size = picture.size();
 
   PictureSurvey survey;
@@ -94,7 +108,7 @@ PictureSurvey survey_rows(const image::Image &picture)
   survey.pixels_per_unit =
       size.x / (survey.panoramic ? radians(lens.dome.longitude.y - lens.dome.longitude.x) : 1.0f);
   survey.error = found.error() / survey.pixels_per_unit;
-  survey.strays = 0.003f;
+  survey.strays = survey.panoramic ? 0.001f : 0.003f;
   survey.edge_reach = std::max(0.02f, 4.0f * found.cell / size.x);
   survey.vertical = vertical_parallax(found);
   survey.color_difference = vision::color_difference(vision::color_samples(pair, found));
@@ -134,36 +148,91 @@ PictureSurvey survey_rows(const image::Image &picture)
   return survey;
 }
 
-size_t known_values(const PictureSurvey &survey)
+/// The axis that is up in a panorama of this tilt.
+float3 axis_at(float tilt)
 {
-  return std::ranges::count_if(survey.eyes.left.values, [](float value) { return !std::isnan(value); });
+  return {0.0f, std::cos(radians(tilt)), std::sin(radians(tilt))};
+}
+
+/// Of the axis that the eyes circle, which no file records. A point has one latitude about it in both eyes.
+float tilt_of_eyes(const vision::Pair &pair, const optics::Projection &projection)
+{
+  std::vector<float3> steps;
+  for (const vision::Match &match : vision::match_points(pair)) {
+    const std::optional<float3> left = projection.direction(match.left);
+    const std::optional<float3> right = projection.direction(match.right);
+    if (left && right) {
+      steps.push_back(*right - *left);
+    }
+  }
+  const auto misfit = [&](int tilt) {
+    // A wrong match counts for no more than this, and where none tells, the picture's own up wins.
+    constexpr float most = radians(0.2f);
+    float sum = 1e-7f * float(std::abs(tilt));
+    for (const float3 &step : steps) {
+      sum += std::min(std::abs(dot(step, axis_at(float(tilt)))), most);
+    }
+    return sum;
+  };
+  return float(std::ranges::min(std::views::iota(-90, 90), {}, misfit));
+}
+
+/// The band of a panorama that holds a fisheye or a cube map with its parallax level.
+image::Lens unrolled_lens(const image::Image &picture)
+{
+  const image::Format &format = picture.format;
+  const optics::Projection projection({.type = format.lens.type, .dome = format.lens.dome},
+                                      {format.size, {format.pixel_aspect, 1.0f}});
+  const float tilt = tilt_of_eyes(colors_of(picture), projection);
+  constexpr int steps = 64;
+  float2 latitude(0.0f);
+  for (int index = 0; index < steps * steps; index++) {
+    const float2 place = (float2(int2(index % steps, index / steps)) + float2(0.5f)) / float(steps);
+    if (const std::optional<float3> direction = projection.direction(place * float2(format.size))) {
+      const float own = degrees(std::asin(std::clamp(dot(*direction, axis_at(tilt)), -1.0f, 1.0f)));
+      latitude = {std::min(latitude.x, own - 3.0f), std::max(latitude.y, own + 3.0f)};
+    }
+  }
+  // Nearer the poles a row is too short to match.
+  constexpr float highest = 80.0f;
+  return {
+      .type = optics::CameraType::Equirectangular,
+      .dome = {.tilt = tilt, .latitude = {std::max(latitude.x, -highest), std::min(latitude.y, highest)}}};
+}
+
+PictureSurvey survey_unrolled(image::Image picture)
+{
+  picture.format.lens.dome.tilt = 0.0f;
+  for (image::View &view : picture.views()) {
+    view.passes.clear();
+  }
+  image::Format unrolled{.lens = unrolled_lens(picture)};
+  const int2 full = image::reprojected_size(picture.format, unrolled.lens);
+  unrolled.size = survey_raster({full}, int(pixels_per_degree * 360.0f)).size;
+  PictureSurvey survey = survey_rows(
+      std::get<image::Image>(image::Remap(picture.format, unrolled).apply(image::Frame(picture))));
+  const float scale = float(full.x) / unrolled.size.x;
+  survey.pixels_per_unit *= scale;
+  survey.vertical = survey.vertical.transform([&](float pixels) { return pixels * scale; });
+  return survey;
 }
 
 } // namespace
 
 PictureSurvey survey_picture(const image::Image &picture)
 {
+  if (picture.format.lens.is_warped) {
+    PictureSurvey survey = survey_rows(picture);
+    survey.is_warped = true;
+    survey.looks_swapped = false;
+    survey.eyes = {};
+    survey.vertical.reset();
+    return survey;
+  }
   const optics::CameraType type = picture.format.lens.type;
-  if (type == optics::CameraType::Perspective || type == optics::CameraType::Equirectangular) {
-    return survey_rows(picture);
-  }
-  // Unrolled about the axis that the eyes circle, parallax is level. A file does not say whether that axis is
-  // the picture's up or, as in a dome, its middle, but only the right one matches well.
-  std::optional<PictureSurvey> best;
-  for (const float tilt : {0.0f, -90.0f}) {
-    image::Format unrolled{.lens = {.type = optics::CameraType::Equirectangular, .dome = {.tilt = tilt}}};
-    const int2 full = image::reprojected_size(picture.format, unrolled.lens);
-    unrolled.size = survey_raster({full}, 1024).size;
-    PictureSurvey survey = survey_rows(
-        std::get<image::Image>(image::Remap(picture.format, unrolled).apply(image::Frame(picture))));
-    const float scale = float(full.x) / unrolled.size.x;
-    survey.pixels_per_unit *= scale;
-    survey.vertical = survey.vertical.transform([&](float pixels) { return pixels * scale; });
-    if (!best || known_values(survey) > known_values(*best)) {
-      best = std::move(survey);
-    }
-  }
-  return *std::move(best);
+  const bool has_level_rows =
+      type == optics::CameraType::Perspective || type == optics::CameraType::Equirectangular;
+  return has_level_rows ? survey_rows(picture) : survey_unrolled(picture);
 }
 
 image::Image with_disparity(image::Image picture)

@@ -1,7 +1,9 @@
 #include "render/renderer.hh"
 
+#include "base/log.hh"
 #include "render/compositing.hh"
 
+#include "darkness.hh"
 #include "floating_window.hh"
 
 namespace horopter::render {
@@ -56,11 +58,23 @@ image::Image Renderer::trace(const kernel::Snapshot &snapshot, bool passes, cons
   return picture;
 }
 
+image::Image Renderer::trace_frame(const dna::Shot &shot, int frame, bool passes, const Progress &progress,
+                                   const ShowPartial &show)
+{
+  const kernel::Snapshot snapshot = evaluator.evaluate(shot, frame);
+  image::Image picture = trace(snapshot, passes, progress, show);
+  if (warns_of_black && looks_black(picture, snapshot.shot.output.color.exposure)) {
+    warns_of_black = false;
+    warn("frame {} renders black: {}", frame, cause_of_black(snapshot, picture, tracer));
+  }
+  return picture;
+}
+
 image::Image Renderer::render(const dna::Shot &shot, int frame, const Progress &progress,
                               const ShowPartial &show)
 {
   return has_graph(shot) ? composite_frame(shot, frame, *this, progress, show)
-                         : trace(evaluator.evaluate(shot, frame), false, progress, show);
+                         : trace_frame(shot, frame, false, progress, show);
 }
 
 dna::Shot as_draft(dna::Shot shot)

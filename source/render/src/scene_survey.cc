@@ -23,6 +23,12 @@ bool shows_beyond(const tracer::Material &material)
          material.roughness < 0.1f && std::max(material.metallic, material.transmission) > 0.5f;
 }
 
+/// A dome takes in ten times as much as a usual lens, so the same object is a tenth of the share.
+float strays_of(const optics::Camera &camera)
+{
+  return camera.is_panoramic() ? 0.1f * optics::stray_share : optics::stray_share;
+}
+
 int rig_of(const kernel::Snapshot &snapshot, const Sighting &sighting)
 {
   return sighting.instance < 0 ? 0 : snapshot.scene->instances[sighting.instance].rig;
@@ -128,7 +134,8 @@ std::optional<optics::DepthBracket> measure_bracket(const kernel::Snapshot &snap
           snapshot.scene->materials[snapshot.scene->instances[sightings[index].instance].material]);
     }
   }
-  const std::optional<optics::DepthBracket> surfaces = optics::depth_bracket(std::move(depths));
+  const std::optional<optics::DepthBracket> surfaces =
+      optics::depth_bracket(std::move(depths), strays_of(camera.optics));
   std::vector<float> limits = volume_depths(snapshot, camera, !surfaces);
   if (surfaces) {
     limits.insert(limits.end(), {surfaces->nearest, surfaces->farthest});
@@ -181,6 +188,7 @@ optics::ParallaxSurvey survey_scene(const kernel::Snapshot &snapshot, tracer::Tr
   optics::ParallaxSurvey survey{.panoramic = camera.optics.is_panoramic(),
                                 .pixels_per_unit = optics::pixels_per_unit(camera.optics, raster),
                                 .error = 3e-4f,
+                                .strays = strays_of(camera.optics),
                                 .edge_reach = 1.5f / coarse.size.x};
   tracer.set_scene(snapshot.scene);
   std::vector<float> vertical(coarse.size.y);

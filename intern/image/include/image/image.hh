@@ -24,6 +24,9 @@ struct Lens {
   float field_of_view = 90.0f;
   /// Only the angle, tilt, longitude and latitude count.
   optics::DomeSettings dome;
+  /// Drawn through a projector's warp mesh, without which its directions are not known. The type is then
+  /// perspective.
+  bool is_warped = false;
 
   bool operator==(const Lens &) const = default;
 };

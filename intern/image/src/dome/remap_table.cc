@@ -267,8 +267,8 @@ Remap::Remap(const Format &from, const WarpMesh &mesh, int2 size)
     }
   };
   // A mesh may look outside a fisheye's circle, and sees what is there.
-  const auto table = make_table(is_fisheye(from.lens.type) ? Format{.size = from.size} : from, {.size = size},
-                                locate, count_samples);
+  const auto table = make_table(is_fisheye(from.lens.type) ? Format{.size = from.size} : from,
+                                {.size = size, .lens = {.is_warped = true}}, locate, count_samples);
   parallel_for(int(table->tiles.size()), [&](int index) {
     RemapTile &tile = table->tiles[index];
     const Pixels places = lookup.over(tile.window);

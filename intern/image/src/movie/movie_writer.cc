@@ -179,12 +179,11 @@ struct MovieWriter::State {
       stream->codecpar->codec_tag =
           settings.codec == Codec::H265 ? MKTAG('h', 'v', 'c', '1') : encoder->codec_tag;
     }
-    if (layout == DisplayMode::Auto || !keeps_both_eyes(layout)) {
-      return;
+    if (const std::string comment = movie_comment(layout, settings.eye, {encoder->width, encoder->height});
+        !comment.empty()) {
+      av_dict_set(&file->metadata, "comment", comment.c_str(), 0);
     }
-    av_dict_set(&file->metadata, "comment", layout_comment(layout, {encoder->width, encoder->height}).c_str(),
-                0);
-    if (!is_recorded) {
+    if (layout != DisplayMode::Auto && keeps_both_eyes(layout) && !is_recorded) {
       warn("{}: this codec and container cannot carry a tag for {}, so players must be told the layout",
            target.target(), name(layout));
     }

@@ -4,6 +4,9 @@
 #include "binary.hh"
 #include "layout.hh"
 #include "movie/mp4_boxes.hh"
+#include "still/metadata.hh"
+
+#include <fmt/ranges.h>
 
 extern "C" {
 #include <libavutil/spherical.h>
@@ -165,6 +168,16 @@ void add_side_data(AVStream &stream, AVPacketSideDataType type, void *data, size
                           size, 0);
 }
 
+std::string layout_note(DisplayMode layout, int2 size)
+{
+  return fmt::format("Stereo layout: {}, {}x{}", name(layout), size.x, size.y);
+}
+
+std::string projection_heading(int2 size)
+{
+  return fmt::format("Projection at {}x{}:", size.x, size.y);
+}
+
 } // namespace
 
 void read_movie_tags(const AVFormatContext &file, const AVStream &stream, const AVFrame &first,
@@ -172,6 +185,11 @@ void read_movie_tags(const AVFormatContext &file, const AVStream &stream, const 
 {
   header.orientation = read_orientation(find_side_data<int32_t>(stream, AV_PKT_DATA_DISPLAYMATRIX));
   header.format.lens = read_lens(find_side_data<AVSphericalMapping>(stream, AV_PKT_DATA_SPHERICAL));
+  const AVDictionaryEntry *entry = av_dict_get(file.metadata, "comment", nullptr, 0);
+  const std::string_view comment = entry ? entry->value : "";
+  if (header.format.lens == Lens() && comment.contains(projection_heading(header.format.size))) {
+    header.format.lens = lens_from_xmp(comment);
+  }
   if (header.eyes == Eyes::Both) {
     return;
   }
@@ -190,9 +208,8 @@ void read_movie_tags(const AVFormatContext &file, const AVStream &stream, const 
   }
   header.layout = outer.mode != Auto ? outer : inner;
 
-  const AVDictionaryEntry *comment = av_dict_get(file.metadata, "comment", nullptr, 0);
   const auto is_noted = [&](DisplayMode mode) {
-    return comment && comment->value == layout_comment(mode, header.format.size);
+    return comment.substr(0, comment.find(';')) == layout_note(mode, header.format.size);
   };
   DisplayMode &mode = header.layout.mode;
   if (mode == Auto && is_noted(FramePacking)) {
@@ -204,9 +221,19 @@ void read_movie_tags(const AVFormatContext &file, const AVStream &stream, const 
   }
 }
 
-std::string layout_comment(DisplayMode layout, int2 size)
+std::string movie_comment(DisplayMode layout, const Format &eye, int2 size)
 {
-  return fmt::format("Stereo layout: {}, {}x{}", name(layout), size.x, size.y);
+  std::vector<std::string> notes;
+  if (layout != Auto && keeps_both_eyes(layout)) {
+    notes.push_back(layout_note(layout, size));
+  }
+  if (const auto tags = panorama_tags(eye); !tags.empty() && eye.lens.type != CameraType::Equirectangular) {
+    notes.push_back(projection_heading(size));
+    for (const auto &[tag, value] : tags) {
+      notes.back() += fmt::format(R"( {}="{}")", tag, value);
+    }
+  }
+  return fmt::to_string(fmt::join(notes, "; "));
 }
 
 std::string frame_packing_unit(Codec codec, DisplayMode layout)

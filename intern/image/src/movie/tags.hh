@@ -12,8 +12,9 @@ namespace horopter::image {
 void read_movie_tags(const AVFormatContext &file, const AVStream &stream, const AVFrame &first,
                      const Path &path, Header &header);
 
-/// No standard tag tells half-size layouts from full ones. This comment does, while the size is unchanged.
-std::string layout_comment(DisplayMode layout, int2 size);
+/// No standard tag tells half-size layouts from full ones, or names a fisheye or a warp. This comment does,
+/// while the frame's `size` is unchanged. Empty if there is nothing to say.
+std::string movie_comment(DisplayMode layout, const Format &eye, int2 size);
 
 /// A frame packing SEI message as a NAL unit with its start code. Empty if the codec has none for the layout.
 std::string frame_packing_unit(Codec codec, DisplayMode layout);

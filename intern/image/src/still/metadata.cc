@@ -13,6 +13,7 @@ namespace {
 /// In the order of optics::CameraType. Viewers know only the last, and show the others as flat pictures.
 constexpr std::array projection_names{"perspective",  "fisheye",  "fisheye_front",
                                       "fisheye_rear", "cube_map", "equirectangular"};
+constexpr const char *warped_name = "warped";
 
 } // namespace
 
@@ -47,6 +48,9 @@ int exif_orientation(std::string_view tiff)
 
 std::vector<std::pair<std::string, std::string>> panorama_tags(const Format &eye)
 {
+  if (eye.lens.is_warped) {
+    return {{"GPano:ProjectionType", warped_name}, {"GPano:UsePanoramaViewer", "False"}};
+  }
   if (eye.lens.type == optics::CameraType::Perspective) {
     return {};
   }
@@ -73,8 +77,9 @@ std::vector<std::pair<std::string, std::string>> panorama_tags(const Format &eye
 
 Lens lens_from_tags(const std::function<std::string(const std::string &)> &find)
 {
-  Lens lens;
-  const auto *const named = std::ranges::find(projection_names, lowercase(find("GPano:ProjectionType")));
+  const std::string projection = lowercase(find("GPano:ProjectionType"));
+  Lens lens{.is_warped = projection == warped_name};
+  const auto *const named = std::ranges::find(projection_names, projection);
   if (named == projection_names.begin() || named == projection_names.end()) {
     return lens;
   }

@@ -22,7 +22,18 @@ struct Correspondence {
   float error() const { return 0.45f + 0.15f * cell; }
 };
 
-Correspondence correspond(const Pair &pair);
+/// The defaults suit a flat picture. A wider view needs more pixels, and less of its width searched.
+struct Search {
+  /// The picture is halved until neither side is longer.
+  int extent = 512;
+  /// As a share of the width, either way.
+  float reach = widest_parallax;
+  /// In a panorama only the offset of a misalignment is taken out first, as its other terms would add
+  /// parallax.
+  bool is_flat = true;
+};
+
+Correspondence correspond(const Pair &pair, const Search &search = {});
 
 /// A value for every pixel. What one eye alone sees takes the background's. Zero if nothing can be matched.
 PerEye<Pixels> estimate_disparity(const Pair &pair);

@@ -58,6 +58,10 @@ Check check_pictures(const PictureInputs &inputs, std::vector<int> frames, const
 /// One picture in memory.
 Check check_picture(const image::Image &picture, int frame, const optics::Screen &screen);
 
+/// Why a picture that is warped for a projector has no figures.
+inline constexpr const char *warped_note =
+    "warped for a projector, which bends parallax. Check the shot or its dome masters";
+
 /// Whether the eyes' rows are far enough apart to be a fault, in a picture of this height.
 bool rows_are_apart(const optics::DepthReport &depth, int height);
 

@@ -5,6 +5,10 @@
 
 namespace horopter::operators {
 
+/// One finished frame, which is not written.
+image::Image render_frame(const dna::Shot &shot, int frame, render::Renderer &renderer,
+                          const Progress &progress = {}, const render::ShowPartial &show = {});
+
 /// Path-traces the frames, composites them if the shot has a graph, and returns the files written.
 std::vector<Path> render_shot(const dna::Shot &shot, const render::Request &request,
                               render::Renderer &renderer, const Progress &progress = {},

@@ -40,6 +40,8 @@ struct PictureSurvey : optics::ParallaxSurvey {
   float3 color_difference{0.0f};
   bool is_identical = false;
   bool looks_swapped = false;
+  /// Then neither parallax nor the order of the eyes is known.
+  bool is_warped = false;
   /// An eye that is one plain colour while the other is not.
   std::optional<optics::Eye> blank;
 };
