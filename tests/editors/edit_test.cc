@@ -6,6 +6,7 @@
 #include "sequencer/edit_preview.hh"
 #include "sequencer/sequencer.hh"
 #include "sequencer/strip_canvas.hh"
+#include "timeline/dope_sheet.hh"
 
 #include <QApplication>
 #include <QDockWidget>
@@ -39,6 +40,36 @@ struct Editing : App {
         .toPoint();
   }
 };
+
+TEST_F(Editing, ATimelineBesideTheSequencerKeepsToTheShot)
+{
+  open_cut();
+  context_->set_frame(5);
+  for (QDockWidget *dock : window_->findChildren<QDockWidget *>()) {
+    if (dock->windowTitle() == "Timeline") {
+      dock->toggleViewAction()->trigger();
+    }
+  }
+  settle();
+  ASSERT_TRUE(context_->is_sequencing());
+  const auto &sheet = *static_cast<DopeSheet *>(window_->findChild<QWidget *>("dope_sheet"));
+  click(sheet.mapToGlobal(QPointF(sheet.position_of(40, 0).x(), 8)).toPoint());
+  keys("Right");
+  EXPECT_EQ(context_->shown_frame(), 41);
+  EXPECT_TRUE(eventually([&] { return context_->snapshot()->frame == 41.0; }));
+  click("Last Frame");
+  EXPECT_EQ(context_->shown_frame(), 48);
+  keys("Shift_L+space");
+  EXPECT_TRUE(eventually([&] { return context_->shown_frame() < 48; }));
+  keys("Shift_L+space");
+  EXPECT_EQ(context_->frame(Reel::Edit), 5);
+
+  const int shown = context_->shown_frame();
+  move_to(on_strip("two", 18));
+  keys("Right");
+  EXPECT_EQ(context_->frame(Reel::Edit), 6);
+  EXPECT_EQ(context_->shown_frame(), shown);
+}
 
 TEST_F(Editing, TheDemoPlays)
 {

@@ -364,6 +364,19 @@ TEST_F(App, WorkDoneWhileSavingStaysUnsaved)
   EXPECT_TRUE(context_->document().is_modified());
 }
 
+TEST_F(App, ASaveThatIsCancelledTooLateCountsAsSaved)
+{
+  const Path file = write_small_shot();
+  restart({file});
+  context_->edit("Change", [](dna::Shot &shot) { shot.render.samples = 5; });
+  window_->findChild<QAction *>("Save")->trigger();
+  context_->jobs.newest()->progress.cancel();
+  settle();
+  EXPECT_EQ(io::read_shot(file).shot.render.samples, 5);
+  EXPECT_TRUE(message().startsWith("Saved")) << message().toStdString();
+  EXPECT_FALSE(context_->document().is_modified());
+}
+
 TEST_F(App, TheOutlinerSelectsRenamesAndHides)
 {
   auto &tree = *window_->findChild<QTreeWidget *>();
@@ -385,9 +398,7 @@ TEST_F(App, TheOutlinerSelectsRenamesAndHides)
 TEST_F(App, TheTimelineScrubsMovesKeysAndPlaysInTime)
 {
   click("key " + interocular_field);
-  const auto widgets = QApplication::allWidgets();
-  const auto &sheet = *static_cast<DopeSheet *>(
-      *std::ranges::find_if(widgets, [](QWidget *widget) { return dynamic_cast<DopeSheet *>(widget); }));
+  const auto &sheet = *static_cast<DopeSheet *>(window_->findChild<QWidget *>("dope_sheet"));
   const auto at = [&](double frame, int row) {
     return sheet.mapToGlobal(sheet.position_of(frame, row)).toPoint();
   };

@@ -1,12 +1,16 @@
 #include "app_fixture.hh"
 
 #include "base/files.hh"
+#include "base/log.hh"
+#include "compositor/graph.hh"
 #include "image/image_editor.hh"
 #include "kernel/properties.hh"
 #include "nodes/node_editor.hh"
+#include "operators/dome.hh"
 #include "stereography/depth_bar.hh"
 #include "viewport/viewport_editor.hh"
 
+#include <QLabel>
 #include <QPlainTextEdit>
 
 #include <random>
@@ -292,6 +296,102 @@ TEST_F(Tools, FogIsAddedAndEdited)
   enter(QString::fromStdString(material + ".volume.density"), "2.5");
   EXPECT_EQ(number(material + ".volume.density"), 2.5f);
   settle();
+}
+
+TEST_F(Tools, AWarpedMovieIsNotJudgedAsFlat)
+{
+  restart({write_small_shot()});
+  operators::save_mirror_mesh({}, folder_ / "mirror.data");
+  set("scene.frame_end", 1);
+  set("render.resolution", int2(96));
+  set("camera.type", std::string("fisheye"));
+  set("camera.dome.warp_mesh", (folder_ / "mirror.data").string());
+  set("render.output", (folder_ / "show_%V.mp4").string());
+  keys("Control_L+F12");
+  click("accept");
+  await_files();
+  keys("Shift_L+F11");
+  const DepthBar &strip = bar(window_->image_editor());
+  EXPECT_TRUE(eventually([&] { return strip.note().contains("warped"); }));
+  EXPECT_FALSE(strip.report());
+  keys("Shift_L+F6");
+  EXPECT_TRUE(shown_text().contains("warped for a projector")) << shown_text().toStdString();
+}
+
+TEST_F(Tools, ALongMessageIsShownWholeUntilItIsDismissed)
+{
+  const auto &balloon = *window_->findChild<QLabel *>("balloon");
+  const auto expect_whole = [&](const QString &words) {
+    ASSERT_TRUE(eventually([&] { return balloon.isVisible() && balloon.text().contains(words); }));
+    EXPECT_TRUE(window_->rect().contains(balloon.geometry()));
+    const QRect room = balloon.contentsRect();
+    EXPECT_TRUE(room.contains(balloon.fontMetrics().boundingRect(room, Qt::TextWordWrap, balloon.text())));
+  };
+  enter("End", "1");
+  keys("F5");
+  expect_whole("Floating window");
+  inform("Short");
+  EXPECT_TRUE(eventually([&] { return !balloon.isVisible(); }));
+  warn("{}the end", QString("and so on ").repeated(60).toStdString());
+  expect_whole("the end");
+  window_->resize(900, 700);
+  run_for(100);
+  expect_whole("the end");
+  click("Dismiss");
+  EXPECT_FALSE(balloon.isVisible());
+}
+
+TEST_F(Tools, AnEmptyViewerSaysWhatItLacks)
+{
+  restart({write_small_shot()});
+  const DepthBar &strip = bar(window_->image_editor());
+  go_to_workspace(Workspaces::Compositing);
+  EXPECT_TRUE(eventually([&] { return strip.caption().contains("graph, which is empty"); }));
+  context_->edit("Graph", [](dna::Shot &shot) {
+    const std::string render = compositor::add_node(shot, "render_layers");
+    compositor::link(shot, {render, "image"}, {compositor::add_node(shot, "composite"), "image"});
+  });
+  EXPECT_TRUE(eventually([&] { return strip.caption().contains("press F12"); }));
+  keys("F12");
+  EXPECT_TRUE(eventually([&] { return strip.caption().startsWith("96"); }));
+}
+
+TEST_F(Tools, SaveDialogsSuggestANameBesideTheWork)
+{
+  restart({write_small_shot()});
+  const auto expect_saved_as = [&](const char *name) {
+    widget("fileNameEdit");
+    keys("Return");
+    EXPECT_TRUE(eventually([&] { return std::filesystem::exists(folder_ / name); })) << name;
+    settle();
+  };
+  const auto save_pair = [&] {
+    move_to(middle_of(window_->image_editor().surface()));
+    keys("Alt_L+s");
+  };
+  keys("F12");
+  ASSERT_TRUE(eventually([&] { return message().startsWith("Rendered"); }));
+  save_pair();
+  expect_saved_as("small_0001_R.png");
+  open_pair(2);
+  save_pair();
+  expect_saved_as("wall_pair_R.png");
+  run_command("mirror mesh");
+  click("accept");
+  expect_saved_as("mirror.data");
+}
+
+TEST_F(Tools, EachBlackRenderIsWarnedOf)
+{
+  restart({write_small_shot()});
+  set("world.color", float3(0.0f));
+  set("objects.Sun.light.strength", 0.0f);
+  for (int render = 0; render < 2; render++) {
+    keys("F12");
+    settle();
+    ASSERT_TRUE(message().contains("renders black: the scene has no lamp")) << message().toStdString();
+    click("Dismiss");
+  }
 }
 
 } // namespace

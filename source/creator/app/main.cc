@@ -1,6 +1,6 @@
 #include "editors/app.hh"
 
-extern "C" int horopter_app(int count, char **words)
+extern "C" int horopter_app(const std::vector<horopter::Path> &files)
 {
-  return horopter::editors::run_app(count, words, HOROPTER_VERSION);
+  return horopter::editors::run_app(files, HOROPTER_VERSION);
 }

@@ -14,17 +14,6 @@ Path beside_program(const Path &name)
   return std::filesystem::read_symlink("/proc/self/exe").replace_filename(name);
 }
 
-/// They point into `program` and `arguments`, and end with a null.
-std::vector<char *> words_of(const Path &program, const std::vector<Path> &arguments)
-{
-  std::vector<char *> words{const_cast<char *>(program.c_str())};
-  for (const Path &argument : arguments) {
-    words.push_back(const_cast<char *>(argument.c_str()));
-  }
-  words.push_back(nullptr);
-  return words;
-}
-
 } // namespace
 
 int run_app(const std::vector<Path> &files)
@@ -38,15 +27,18 @@ int run_app(const std::vector<Path> &files)
   if (entry == nullptr) {
     throw Error("cannot start the app: {}", dlerror());
   }
-  const Path program = beside_program("horopter");
-  return reinterpret_cast<int (*)(int, char **)>(entry)(int(files.size()) + 1,
-                                                        words_of(program, files).data());
+  return reinterpret_cast<decltype(&run_app)>(entry)(files);
 }
 
 void launch_python(const std::vector<Path> &words)
 {
   const Path program = beside_program("horopter-python");
-  execv(program.c_str(), words_of(program, words).data());
+  std::vector<char *> arguments{const_cast<char *>(program.c_str())};
+  for (const Path &word : words) {
+    arguments.push_back(const_cast<char *>(word.c_str()));
+  }
+  arguments.push_back(nullptr);
+  execv(program.c_str(), arguments.data());
   throw Error("cannot start {}: {}", program, std::strerror(errno));
 }
 

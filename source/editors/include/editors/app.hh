@@ -1,9 +1,13 @@
 #pragma once
 
+#include "base/error.hh"
+
+#include <vector>
+
 namespace horopter::editors {
 
-/// Runs the app on the files named after the program's own name, and returns its exit status.
-int run_app(int count, char **words, const char *version);
+/// Runs the app on these files, and returns its exit status.
+int run_app(const std::vector<Path> &files, const char *version);
 
 /// What must come before and after the making of the QApplication, for a program that makes its own.
 void prepare_process();

@@ -1,5 +1,6 @@
 #include "image/image_editor.hh"
 
+#include "operators/check.hh"
 #include "stereography/depth_bar.hh"
 
 #include <QBoxLayout>
@@ -112,7 +113,9 @@ void ImageEditor::read_frame()
     std::optional<image::Frame> picture;
     attempt([&] { picture = source->frame(frame); });
     if (picture && lens.type != optics::CameraType::Perspective) {
-      std::visit([&](auto &views) { views.format.lens = lens; }, *picture);
+      std::visit(
+          [&](auto &views) { views.format.lens = views.format.lens.is_warped ? views.format.lens : lens; },
+          *picture);
     }
     return [this, source, picture] {
       if (source == source_) {
@@ -152,11 +155,13 @@ void ImageEditor::refresh_depth()
   const bool is_changing =
       context_.is_playing() || (slot_ == Slot::RenderResult && context_.jobs.is_running("Rendering"));
   const std::optional<image::Frame> shown = picture();
-  const bool warns = warnings_->isChecked();
-  depth_.measure(is_changing && !warns ? std::nullopt : shown, warns);
+  const bool is_warped = shown && image::format_of(*shown).lens.is_warped;
+  const bool warns = warnings_->isChecked() && !is_warped;
+  depth_.measure(is_warped || (is_changing && !warns) ? std::nullopt : shown, warns);
 
   const optics::Screen &screen = context_.shot().scene.screen;
-  depth_bar_->set_report(depth_.report(screen), shown ? image::format_of(*shown).size.y : 0);
+  depth_bar_->set_report(depth_.report(screen), shown ? image::format_of(*shown).size.y : 0,
+                         is_warped ? fmt::format("Not judged: {}", operators::warped_note) : "");
   view_.depth_warnings.reset();
   if (shown && warns) {
     view_.depth_warnings =
@@ -168,9 +173,7 @@ std::string ImageEditor::readout() const
 {
   const std::optional<image::Frame> shown = picture();
   if (!shown) {
-    constexpr std::array hints{"Nothing is rendered yet: press F12",
-                               "The Viewer has no picture: link it, or see the fault under a node", ""};
-    return hints.at(size_t(slot_));
+    return slot_ == Slot::RenderResult ? nothing_rendered : slot_ == Slot::Viewer ? context_.viewer_lack : "";
   }
   if (!probed_) {
     constexpr std::array kinds{"mono", "left eye only", "right eye only", "stereo"};

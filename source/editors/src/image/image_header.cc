@@ -196,7 +196,11 @@ void ImageEditor::save(bool as_shown)
   }
   ShownPicture saved{*shown, view_, stereo_,
                      slot_ == Slot::File ? source_->clip().inputs : std::vector<Path>()};
-  choose_files(this, {Pick::Save, as_shown ? "Save as Shown" : "Save Pair", still_output_filters()},
+  const int frame = context_.shown_frame();
+  const Path suggested = slot_ == Slot::File ? name_for_copy(*source_, frame, as_shown ? "shown" : "pair")
+                                             : context_.named_after_shot(fmt::format("_{:04}.png", frame));
+  choose_files(this,
+               {Pick::Save, as_shown ? "Save as Shown" : "Save Pair", still_output_filters(), suggested},
                [this, saved, as_shown](const std::vector<Path> &files) {
                  (as_shown ? save_as_shown : save_pair)(this, context_, saved, files.front());
                });

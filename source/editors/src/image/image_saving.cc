@@ -3,6 +3,7 @@
 #include "base/log.hh"
 #include "widgets/dialogs.hh"
 
+#include <QRegularExpression>
 #include <QWidget>
 
 #include <fmt/ranges.h>
@@ -23,7 +24,7 @@ void deliver(QWidget *parent, Context &context, const ShownPicture &shown,
                          .inputs = shown.inputs};
   const auto delivery = std::make_shared<image::Delivery>(image::Destination{path}, settings, clip);
   const auto write = [&context, delivery, picture = shown.picture, frame = context.shown_frame()] {
-    context.jobs.start("Saving the picture", [=](const Progress &) {
+    context.jobs.start_writing("Saving the picture", [=](const Progress &) {
       delivery->write(frame, picture);
       inform("Saved {}", fmt::join(delivery->finish(), " and "));
       return Worker::Finish();
@@ -59,6 +60,20 @@ image::DisplayImage draw_eyes(Easel &easel, const ShownPicture &shown)
 }
 
 } // namespace
+
+Path name_for_copy(const image::Source &source, int frame, const std::string &word)
+{
+  const std::vector<int> &frames = source.clip().frames;
+  frame = std::clamp(frame, frames.front(), frames.back());
+  const Path file = std::filesystem::absolute(source.files(frame).front());
+  QString stem = to_qt(file.stem());
+  if (source.clip().eyes == image::Eyes::Both) {
+    stem.remove(QRegularExpression("^(l|left)([_. -]|$)|[_. -](l|left)(?=[_. -]|$)",
+                                   QRegularExpression::CaseInsensitiveOption));
+  }
+  return file.parent_path() / fmt::format("{}{}{}{}.png", to_path(stem), stem.isEmpty() ? "" : "_",
+                                          image::is_movie(file) ? fmt::format("{:04}_", frame) : "", word);
+}
 
 void save_pair(QWidget *parent, Context &context, const ShownPicture &shown, const Path &path)
 {

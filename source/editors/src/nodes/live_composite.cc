@@ -23,6 +23,21 @@ std::optional<std::string> viewed_node(const dna::NodeTree &tree)
   return std::nullopt;
 }
 
+/// For a graph that gave no picture.
+std::string lack_of_picture(const dna::NodeTree &tree, const NodeFaults &faults, bool has_render)
+{
+  if (tree.nodes.empty()) {
+    return "The Viewer shows the compositor's graph, which is empty: Shift+A adds a node there";
+  }
+  if (!viewed_node(tree)) {
+    return "The graph has no Viewer: select a node and press V";
+  }
+  if (!has_render && !compositor::active_nodes(tree, "render_layers").empty()) {
+    return nothing_rendered;
+  }
+  return faults.empty() ? "" : fmt::format("{}: {}", faults.begin()->first, faults.begin()->second);
+}
+
 QImage left_eye(const image::Image &picture, const image::ColorSettings &color)
 {
   const image::Bytes bytes = image::to_bytes(picture.views().front().color, picture.size(), color);
@@ -66,8 +81,10 @@ void LiveComposite::update(dna::EyeChoice eyes)
                    faults[error.node()] = error.cause();
                  }
                  return [this, faults, picture,
+                         lack = picture ? "" : lack_of_picture(shot.compositor, faults, render.has_value()),
                          backdrop = picture ? left_eye(*picture, shot.output.color) : QImage()] {
                    context_.viewer = picture;
+                   context_.viewer_lack = lack;
                    context_.notify(changed::viewer);
                    done_(faults, backdrop);
                  };

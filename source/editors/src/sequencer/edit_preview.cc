@@ -18,7 +18,7 @@ constexpr size_t most_bytes_kept = size_t(1) << 30;
 
 /// Frames that have been made, so that an edit which is too heavy to draw in time plays in full after a few
 /// rounds. Only the drawing thread touches it.
-struct EditPreview::Reel {
+struct EditPreview::Projector {
   struct Entry {
     image::DisplayImage picture;
     bool is_from_render;
@@ -50,7 +50,10 @@ struct EditPreview::Reel {
 };
 
 EditPreview::EditPreview(Context &context, Sequence &sequence)
-    : StereoEditor(context), sequence_(sequence), depth_bar_(new DepthBar), reel_(std::make_shared<Reel>())
+    : StereoEditor(context),
+      sequence_(sequence),
+      depth_bar_(new DepthBar),
+      projector_(std::make_shared<Projector>())
 {
   add_spacer();
   add_display_modes(stereo_);
@@ -66,7 +69,7 @@ EditPreview::EditPreview(Context &context, Sequence &sequence)
     action->setIconText(command.keys);
     action->setCheckable(true);
   }
-  add_play_key();
+  add_play_key(Reel::Edit);
   layout_->addWidget(surface_, 1);
   layout_->addWidget(depth_bar_);
   follow(changed::sequence | changed::footage | changed::frame);
@@ -126,9 +129,9 @@ DrawCall EditPreview::draw_call(Surface &surface)
   const std::string state =
       fmt::format("{} {} {} {}", context_.sequence.loads(), context_.sequence.revision(),
                   context_.media()->generation(), edit.render.resolution.x);
-  return [self = QPointer(this), edit, screen, state, reel = reel_, media = context_.media(),
+  return [self = QPointer(this), edit, screen, state, projector = projector_, media = context_.media(),
           frame = context_.frame()](Easel &easel, draw::Canvases &canvases) -> Worker::Finish {
-    const Reel::Entry entry = reel->frame(easel.edit_player(media), edit, state, frame);
+    const Projector::Entry entry = projector->frame(easel.edit_player(media), edit, state, frame);
     easel.image_drawer().draw(entry.picture, {}, screen, canvases);
     return [self, entry] {
       if (self) {

@@ -20,14 +20,14 @@ protected:
   void shown_changed() override;
 
 private:
-  struct Reel;
+  struct Projector;
 
   void show_caption();
 
   Sequence &sequence_;
   dna::ViewStereo stereo_;
   DepthBar *depth_bar_;
-  std::shared_ptr<Reel> reel_;
+  std::shared_ptr<Projector> projector_;
   std::optional<image::Frame> picture_;
   bool is_from_render_ = false;
   bool is_counted_ = false;

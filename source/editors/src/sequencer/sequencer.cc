@@ -50,7 +50,7 @@ Sequencer::Sequencer(Context &context, Sequence &sequence)
                            [this](double frame, Gesture) { context_.set_frame(int(frame)); });
   frame_->setObjectName("Frame");
   header_->addWidget(frame_);
-  add_play_key();
+  add_play_key(Reel::Edit);
   follow(changed::sequence | changed::strip_selection | changed::script | changed::frame | changed::playback);
 }
 
@@ -178,7 +178,7 @@ void Sequencer::add_transport()
   };
   add({"Start of Edit", "", "first_frame"}, [this] { context_.set_frame(context_.range().first); });
   add({"Previous Cut", "PgDown", "previous_key"}, [this] { sequence_.jump_to_cut(-1); });
-  play_ = add({"Play Edit", "", "play"}, [this] { context_.set_playing(!context_.is_playing()); });
+  play_ = add({"Play Edit", "", "play"}, [this] { context_.play_or_pause(Reel::Edit); });
   add({"Next Cut", "PgUp", "next_key"}, [this] { sequence_.jump_to_cut(1); });
   add({"End of Edit", "", "last_frame"}, [this] { context_.set_frame(context_.range().last); });
 }

@@ -62,7 +62,7 @@ StripProperties::StripProperties(Context &context, Sequence &sequence)
       add_command(this, nullptr, {"Check Edit", "", "inspect", "Find what will hurt"},
                   [this] { sequence_.check(); })};
   layout_->addWidget(form_->scrolled(), 1);
-  add_play_key();
+  add_play_key(Reel::Edit);
   follow(changed::sequence | changed::strip_selection | changed::script | changed::frame);
 }
 

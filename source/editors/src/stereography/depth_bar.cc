@@ -54,9 +54,10 @@ void DepthBar::set_caption(const std::string &caption)
   }
 }
 
-void DepthBar::set_report(std::optional<optics::DepthReport> report, int height)
+void DepthBar::set_report(std::optional<optics::DepthReport> report, int height, const std::string &note)
 {
   report_ = std::move(report);
+  note_ = report_ && !report_->is_known ? "Too little to measure depth by" : qt(note);
   faults_ = report_ ? faults_of(*report_, height) : QString();
   setToolTip(!report_
                  ? QString()
@@ -129,8 +130,8 @@ void DepthBar::paintEvent(QPaintEvent * /*event*/)
     paint_figures(painter, lower);
     paint_histogram(painter, QRectF(width() - histogram_width - 6, 5, histogram_width, height() - 10));
   }
-  else if (report_) {
-    write(painter, lower, "Too little to measure depth by", color::disabled, 0);
+  else {
+    write(painter, lower, note_, color::muted, 0);
   }
 }
 

@@ -14,11 +14,14 @@ public:
 
   void set_caption(const std::string &caption);
   const QString &caption() const { return caption_; }
-  /// Nothing for a mono picture. Rows that are apart are judged by the picture's height.
-  void set_report(std::optional<optics::DepthReport> report, int height);
+  /// Nothing for a mono picture. Rows that are apart are judged by the picture's height. `note` says why
+  /// there is no report.
+  void set_report(std::optional<optics::DepthReport> report, int height, const std::string &note = {});
   const std::optional<optics::DepthReport> &report() const { return report_; }
   /// Empty if nothing is wrong.
   const QString &faults() const { return faults_; }
+  /// What stands in place of the figures.
+  const QString &note() const { return note_; }
 
 protected:
   void paintEvent(QPaintEvent *event) override;
@@ -31,6 +34,7 @@ private:
   QString caption_;
   std::optional<optics::DepthReport> report_;
   QString faults_;
+  QString note_;
 };
 
 } // namespace horopter::editors

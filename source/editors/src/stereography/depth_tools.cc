@@ -56,42 +56,54 @@ void solve_with_options(QWidget &window, Context &context)
   });
 }
 
+/// Beside what is checked, unless that is a pattern.
+Path report_name(const Path &subject)
+{
+  std::error_code ignored;
+  return std::filesystem::exists(subject, ignored)
+             ? std::filesystem::absolute(subject).replace_extension() += "_report.html"
+             : "report.html";
+}
+
 using RunCheck = std::function<operators::Check(render::Renderer &, const Progress &)>;
 
-void check(QWidget &window, Context &context, const std::string &title, const RunCheck &run)
+/// `subject` is the file that is checked, if there is one.
+void check(QWidget &window, Context &context, const Path &subject, const RunCheck &run)
 {
-  context.jobs.start("Checking", [&window, &context, title, run](const Progress &progress) -> Worker::Finish {
-    // The report's pictures come from the renderer, whenever they are asked for.
-    const auto renderer = std::make_shared<render::Renderer>();
-    const auto result = std::make_shared<operators::Check>(run(*renderer, progress));
-    result->title = title;
-    const auto save_page = [&context, renderer, result](const std::vector<Path> &files) {
-      context.jobs.start("Writing the report", [renderer, result, files](const Progress &) {
-        write_file(files.front(), operators::check_html(*result));
-        report_files(files);
-        return Worker::Finish();
+  context.jobs.start(
+      "Checking", [&window, &context, subject, run](const Progress &progress) -> Worker::Finish {
+        // The report's pictures come from the renderer, whenever they are asked for.
+        const auto renderer = std::make_shared<render::Renderer>();
+        const auto result = std::make_shared<operators::Check>(run(*renderer, progress));
+        result->title = subject.empty() ? "Untitled" : subject.string();
+        const auto save_page = [&context, renderer, result](const std::vector<Path> &files) {
+          context.jobs.start_writing("Writing the report", [renderer, result, files](const Progress &) {
+            write_file(files.front(), operators::check_html(*result));
+            report_files(files);
+            return Worker::Finish();
+          });
+        };
+        return [&window, save_page, subject, summary = operators::check_summary(*result)] {
+          const auto choose_page = [&window, save_page, subject] {
+            choose_files(&window, {Pick::Save, "Save Report", "Web pages (*.html)", report_name(subject)},
+                         save_page);
+          };
+          show_text(&window, "Stereo Check", qt(summary), {{"Save Report…", choose_page}});
+        };
       });
-    };
-    return [&window, save_page, summary = operators::check_summary(*result)] {
-      const auto choose_page = [&window, save_page] {
-        choose_files(&window, {Pick::Save, "Save Report", "Web pages (*.html)"}, save_page);
-      };
-      show_text(&window, "Stereo Check", qt(summary), {{"Save Report…", choose_page}});
-    };
-  });
 }
 
 void check_shot(QWidget &window, Context &context)
 {
   if (context.is_sequencing()) {
-    check(window, context, context.sequence.file().empty() ? "Untitled" : context.sequence.file().string(),
+    check(window, context, context.sequence.file(),
           [edit = context.sequence.state(), media = context.media()](render::Renderer &,
                                                                      const Progress &progress) {
             return operators::check_edit(edit, media, {}, progress);
           });
     return;
   }
-  check(window, context, context.file().empty() ? "Untitled" : context.file().string(),
+  check(window, context, context.file(),
         [shot = context.shot()](render::Renderer &renderer, const Progress &progress) {
           return operators::check_shot(shot, {}, renderer, progress);
         });
@@ -110,7 +122,7 @@ void check_pictures(QWidget &window, Context &context, const PictureShelf &shelf
                          : operators::check_pictures({files, reading, image::format_of(*picture).lens}, {},
                                                      screen, progress);
   };
-  check(window, context, files.empty() ? "The image editor's picture" : files.front().string(), run);
+  check(window, context, files.empty() ? Path() : files.front(), run);
 }
 
 } // namespace

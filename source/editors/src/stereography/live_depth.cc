@@ -6,8 +6,11 @@ namespace horopter::editors {
 
 namespace {
 
-/// Half of what `check` takes, to keep up with a drag.
-constexpr int live_survey_side = render::survey_side / 2;
+/// Half of what `check` takes, to keep up with a drag. In a dome that would step over small objects.
+int live_survey_side(const kernel::Snapshot &snapshot)
+{
+  return snapshot.camera->optics.is_panoramic() ? render::survey_side : render::survey_side / 2;
+}
 
 bool looks_the_same(const kernel::Snapshot &a, const kernel::Snapshot &b)
 {
@@ -45,7 +48,8 @@ const MaybeReport &SceneDepth::report()
   else if (!measured_ || !looks_the_same(*measured_, *snapshot)) {
     measured_ = snapshot;
     worker_.post(this, [this, snapshot](const Progress &) -> Worker::Finish {
-      const optics::ParallaxSurvey survey = render::survey_scene(*snapshot, tracer_, live_survey_side);
+      const optics::ParallaxSurvey survey =
+          render::survey_scene(*snapshot, tracer_, live_survey_side(*snapshot));
       return [this, report = optics::depth_report(survey, snapshot->shot.scene.screen)] {
         report_ = report;
         context_.notify(changed::depth);

@@ -33,6 +33,7 @@ QString row_name(const dna::Shot &shot, const std::string &path)
 
 DopeSheet::DopeSheet(Context &context) : context_(context), axis_(*this, names_width)
 {
+  setObjectName("dope_sheet");
   setMinimumSize(int(names_width) + 60, int(ruler_height + row_height));
   context.observe(this, changed::file, [this] { drag_ = Drag::None; });
 }
@@ -60,7 +61,7 @@ void DopeSheet::refresh()
     return !std::ranges::binary_search(paths_, key.first) ||
            !std::ranges::contains(*context_.shot().animation.find(key.first), key.second, &rna::Key::frame);
   });
-  if (std::exchange(range_, context_.range()) != range_) {
+  if (std::exchange(range_, context_.range(Reel::Shot)) != range_) {
     frame_all();
   }
   scroll_by({});
@@ -200,7 +201,7 @@ void DopeSheet::mouseMoveEvent(QMouseEvent *event)
     scroll_by(event->position() - last_position_);
   }
   else if (drag_ == Drag::Scrub) {
-    context_.set_frame(int(std::lround(frame)));
+    context_.set_frame(int(std::lround(frame)), Reel::Shot);
   }
   else if (drag_ == Drag::Keyframes && std::exchange(moved_by_, by) != by) {
     move_keys(by, Gesture::Moving);
@@ -263,8 +264,8 @@ void DopeSheet::paintEvent(QPaintEvent * /*event*/)
                           QPointF(position_of(range_.last, 0).x(), height())),
                    color::stripe);
   painter.fillRect(QRectF(0, 0, names_width, height()), color::panel);
-  axis_.paint_ruler(painter, context_.frame());
-  axis_.paint_playhead(painter, context_.frame());
+  axis_.paint_ruler(painter, context_.shown_frame());
+  axis_.paint_playhead(painter, context_.shown_frame());
   const int last_row = std::min(int(paths_.size()), int((scroll_ + height()) / row_height));
   for (int row = int(scroll_ / row_height); row <= last_row; row++) {
     paint_row(painter, row);

@@ -30,7 +30,7 @@ Timeline::Timeline(Context &context) : Editor(context), sheet_(new DopeSheet(con
   add_spacer();
   add_transport();
   add_spacer();
-  frame_ = add_frame_field("Frame", [this](int frame, Gesture) { context_.set_frame(frame); });
+  frame_ = add_frame_field("Frame", [this](int frame, Gesture) { context_.set_frame(frame, Reel::Shot); });
   header_->addSeparator();
   const auto set_limit = [this](const char *path) {
     return [this, path](int frame, Gesture gesture) {
@@ -45,19 +45,28 @@ Timeline::Timeline(Context &context) : Editor(context), sheet_(new DopeSheet(con
 
 void Timeline::add_transport()
 {
-  const auto add = [this](const Command &command, std::function<void()> run, bool has_button = true) {
-    QAction *action = add_command(this, has_button ? header_ : nullptr, command, std::move(run));
+  const auto add = [this](const Command &command, std::function<void(Reel)> run, bool has_button = true) {
+    QAction *action =
+        add_command(this, has_button ? header_ : nullptr, command, [this, run = std::move(run)] {
+          // These keys work in every editor, and in the others they move the edit while it shows.
+          run(underMouse() || header_->underMouse() ? Reel::Shot : context_.active_reel());
+        });
     action->setShortcutContext(Qt::ApplicationShortcut);
     return action;
   };
-  add({"First Frame", "Shift+Left", "first_frame"}, [this] { context_.set_frame(context_.range().first); });
-  add({"Previous Keyframe", "Down", "previous_key"}, [this] { jump_to_key(-1); });
-  play_ =
-      add({"Play or Pause", "Shift+Space", "play"}, [this] { context_.set_playing(!context_.is_playing()); });
-  add({"Next Keyframe", "Up", "next_key"}, [this] { jump_to_key(1); });
-  add({"Last Frame", "Shift+Right", "last_frame"}, [this] { context_.set_frame(context_.range().last); });
-  add({"Previous Frame", "Left"}, [this] { context_.set_frame(context_.frame() - 1); }, false);
-  add({"Next Frame", "Right"}, [this] { context_.set_frame(context_.frame() + 1); }, false);
+  add({"First Frame", "Shift+Left", "first_frame"},
+      [this](Reel reel) { context_.set_frame(context_.range(reel).first, reel); });
+  add({"Previous Keyframe", "Down", "previous_key"}, [this](Reel reel) { jump_to_key(reel, -1); });
+  play_ = add({"Play or Pause", "Shift+Space", "play"}, [this](Reel reel) { context_.play_or_pause(reel); });
+  add({"Next Keyframe", "Up", "next_key"}, [this](Reel reel) { jump_to_key(reel, 1); });
+  add({"Last Frame", "Shift+Right", "last_frame"},
+      [this](Reel reel) { context_.set_frame(context_.range(reel).last, reel); });
+  add(
+      {"Previous Frame", "Left"}, [this](Reel reel) { context_.set_frame(context_.frame(reel) - 1, reel); },
+      false);
+  add(
+      {"Next Frame", "Right"}, [this](Reel reel) { context_.set_frame(context_.frame(reel) + 1, reel); },
+      false);
 }
 
 NumberField *Timeline::add_frame_field(const QString &label, std::function<void(int, Gesture)> changed)
@@ -70,28 +79,28 @@ NumberField *Timeline::add_frame_field(const QString &label, std::function<void(
   return field;
 }
 
-void Timeline::jump_to_key(int direction)
+void Timeline::jump_to_key(Reel reel, int direction)
 {
   std::optional<int> nearest;
   const rna::Animation &animation =
-      context_.is_sequencing() ? context_.sequence.state().animation : context_.shot().animation;
+      reel == Reel::Edit ? context_.sequence.state().animation : context_.shot().animation;
   for (const auto &[path, curve] : animation.curves()) {
     for (const rna::Key &key : *curve) {
-      const int distance = (int(std::lround(key.frame)) - context_.frame()) * direction;
+      const int distance = (int(std::lround(key.frame)) - context_.frame(reel)) * direction;
       nearest = distance > 0 ? std::min(distance, nearest.value_or(distance)) : nearest;
     }
   }
-  context_.set_frame(context_.frame() + nearest.value_or(0) * direction);
+  context_.set_frame(context_.frame(reel) + nearest.value_or(0) * direction, reel);
 }
 
 void Timeline::refresh()
 {
   play_->setIcon(icon(context_.is_playing() ? "pause" : "play"));
-  frame_->set_value(context_.frame());
-  start_->set_value(context_.range().first);
-  end_->set_value(context_.range().last);
-  start_->setEnabled(!context_.clip_range() && !context_.is_sequencing());
-  end_->setEnabled(!context_.clip_range() && !context_.is_sequencing());
+  frame_->set_value(context_.shown_frame());
+  start_->set_value(context_.range(Reel::Shot).first);
+  end_->set_value(context_.range(Reel::Shot).last);
+  start_->setEnabled(!context_.clip_range());
+  end_->setEnabled(!context_.clip_range());
   sheet_->refresh();
 }
 

@@ -7,7 +7,7 @@ namespace horopter::editors {
 class DopeSheet;
 class NumberField;
 
-/// Playback, the frame range and the keyframes.
+/// The shot's playback, frame range and keyframes, beside the sequencer too.
 class Timeline : public Editor {
 public:
   explicit Timeline(Context &context);
@@ -18,7 +18,7 @@ protected:
 private:
   void add_transport();
   NumberField *add_frame_field(const QString &label, std::function<void(int, Gesture)> changed);
-  void jump_to_key(int direction);
+  void jump_to_key(Reel reel, int direction);
 
   DopeSheet *sheet_;
   QAction *play_ = nullptr;

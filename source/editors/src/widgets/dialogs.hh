@@ -22,7 +22,7 @@ struct FileRequest {
   QString title;
   /// As in "Shots (*.hshot);;All files (*)". A saved name with no extension takes its filter's first.
   QString filters = {};
-  /// Empty is the folder last used.
+  /// Empty, or a name alone, is in the folder last used.
   Path start = {};
 };
 

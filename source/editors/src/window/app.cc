@@ -25,12 +25,14 @@ void prepare_application()
   apply_theme();
 }
 
-int run_app(int count, char **words, const char *version)
+int run_app(const std::vector<Path> &files, const char *version)
 {
-  const std::vector<Path> files(words + 1, words + count);
   prepare_process();
-  int only_the_name = 1;
-  const QApplication application(only_the_name, words);
+  // Qt takes the class of its windows from the program's name.
+  std::string name = "horopter";
+  std::array<char *, 2> words{name.data(), nullptr};
+  int count = 1;
+  const QApplication application(count, words.data());
   QApplication::setApplicationVersion(version);
   prepare_application();
 

@@ -42,7 +42,7 @@ void Context::notify(unsigned changes)
 void Context::deliver()
 {
   const unsigned changes = std::exchange(pending_, 0U);
-  if ((changes & changed::shot) != 0 || ((changes & changed::frame) != 0 && !is_sequencing_)) {
+  if ((changes & changed::shot) != 0 || shown_frame_ != evaluated_frame_) {
     evaluate();
   }
   std::erase_if(observers_, [](const Observer &observer) { return observer.owner.isNull(); });
@@ -55,6 +55,7 @@ void Context::deliver()
 
 void Context::evaluate()
 {
+  evaluated_frame_ = shown_frame_;
   evaluating_.post(this,
                    [this, shot = shot(), frame = shown_frame(), edits = shot_draft.changes(),
                     loads = loads()](const Progress &) -> Worker::Finish {
@@ -89,12 +90,12 @@ void Context::after_shot_change()
 void Context::replace(dna::Shot shot, Path file, bool is_modified)
 {
   snapshot_.reset();
-  set_playing(false);
+  pause();
   for (auto &[name, view] : views_) {
     const dna::View3D *saved = shot.viewports.find(name);
     view.current = saved ? *saved : view.initial;
   }
-  (is_sequencing_ ? other_frame_ : frame_) = frame_before_clip_ =
+  shown_frame_ = frame_before_clip_ =
       std::max(shot.scene.frame_start, std::min(shot.scene.frame_current, shot.scene.frame_end));
   selection_.clear();
   if (shot.camera()) {
@@ -102,8 +103,15 @@ void Context::replace(dna::Shot shot, Path file, bool is_modified)
   }
   shot_draft.replace(std::move(shot), std::move(file), is_modified);
   render_layers = render_result = viewer = std::nullopt;
+  viewer_lack.clear();
   notify(changed::shot | changed::file | changed::frame | changed::selection | changed::render_result |
          changed::viewer);
+}
+
+Path Context::named_after_shot(const std::string &ending) const
+{
+  Path path = !file().empty() ? file() : shot().sources.empty() ? "untitled" : shot().sources[0].path;
+  return path.replace_extension() += ending;
 }
 
 dna::Shot Context::shot_to_save() const
@@ -119,9 +127,9 @@ dna::Shot Context::shot_to_save() const
 void Context::replace_sequence(dna::Edit edit, std::shared_ptr<render::Media> media, Path file,
                                bool is_modified)
 {
-  set_playing(false);
+  pause();
   media_ = std::move(media);
-  (is_sequencing_ ? frame_ : other_frame_) = 1;
+  edit_frame_ = 1;
   sequence.replace(std::move(edit), std::move(file), is_modified);
   notify(changed::sequence_file | changed::frame);
 }
@@ -129,9 +137,8 @@ void Context::replace_sequence(dna::Edit edit, std::shared_ptr<render::Media> me
 void Context::set_sequencing(bool is_sequencing)
 {
   if (std::exchange(is_sequencing_, is_sequencing) != is_sequencing) {
-    set_playing(false);
-    set_frame(std::exchange(other_frame_, frame_));
-    notify(changed::sequencing);
+    pause();
+    notify(changed::sequencing | changed::frame);
   }
 }
 
@@ -147,16 +154,19 @@ void Context::select(std::vector<std::string> objects)
   notify(changed::selection);
 }
 
-void Context::set_frame(int frame)
+void Context::set_frame(int frame, Reel reel)
 {
-  frame_ = playing_from_ = std::clamp(frame, -dna::largest_frame, dna::largest_frame);
-  playing_time_.start();
+  frame_of(reel) = std::clamp(frame, -dna::largest_frame, dna::largest_frame);
+  if (reel == playing_reel_) {
+    playing_from_ = frame_of(reel);
+    playing_time_.start();
+  }
   notify(changed::frame);
 }
 
-FrameRange Context::range() const
+FrameRange Context::range(Reel reel) const
 {
-  if (is_sequencing_) {
+  if (reel == Reel::Edit) {
     return {1, std::max(kernel::last_frame(sequence.state()), 1), sequence.state().scene.fps};
   }
   const dna::Scene &scene = shot().scene;
@@ -169,30 +179,37 @@ void Context::set_clip_range(std::optional<FrameRange> range)
   if (range == clip_range_) {
     return;
   }
-  int &frame = is_sequencing_ ? other_frame_ : frame_;
   frame_before_clip_ = shot_frame();
   clip_range_ = range;
-  frame = range ? std::clamp(frame, range->first, range->last) : frame_before_clip_;
-  set_frame(frame_);
+  set_frame(range ? std::clamp(shown_frame_, range->first, range->last) : frame_before_clip_, Reel::Shot);
 }
 
-void Context::set_playing(bool playing)
+void Context::play_or_pause(Reel reel)
+{
+  if (is_playing()) {
+    pause();
+    return;
+  }
+  playing_reel_ = reel;
+  const auto [first, last, rate] = range(reel);
+  set_frame(frame(reel) < first || frame(reel) > last ? first : frame(reel), reel);
+  ticker_.start(std::clamp(int(250.0 / rate), 1, 100));
+  notify(changed::playback);
+}
+
+void Context::pause()
 {
   ticker_.stop();
-  if (playing) {
-    set_frame(frame_ < range().first || frame_ > range().last ? range().first : frame_);
-    ticker_.start(std::clamp(int(250.0 / range().rate), 1, 100));
-  }
   notify(changed::playback);
 }
 
 // The clock chooses the frame, so a slow scene drops frames and keeps its pace.
 void Context::tick()
 {
-  const auto [first, last, rate] = range();
+  const auto [first, last, rate] = range(playing_reel_);
   const auto played = int64_t(double(playing_time_.nsecsElapsed()) * 1e-9 * rate);
   const int frame = first + int((std::max(playing_from_ - first, 0) + played) % (last - first + 1));
-  if (std::exchange(frame_, frame) != frame) {
+  if (std::exchange(frame_of(playing_reel_), frame) != frame) {
     notify(changed::frame);
   }
 }

@@ -36,6 +36,8 @@ enum : unsigned {
 };
 } // namespace changed
 
+inline constexpr const char *nothing_rendered = "Nothing is rendered yet: press F12";
+
 struct FrameRange {
   int first = 1;
   int last = 1;
@@ -43,6 +45,9 @@ struct FrameRange {
 
   bool operator==(const FrameRange &) const = default;
 };
+
+/// What has a current frame of its own, and can play. The shot's serves pictures too.
+enum class Reel { Shot, Edit };
 
 /// All that the editors share. They change it, and learn of each other's changes, only through here.
 class Context : public QObject {
@@ -56,6 +61,8 @@ public:
   const dna::Shot &shot() const { return shot_draft.state(); }
   const kernel::Document &document() const { return shot_draft.history(); }
   const Path &file() const { return shot_draft.file(); }
+  /// To suggest: the path of the shot, or else of its first scene, with `ending` in place of the extension.
+  Path named_after_shot(const std::string &ending) const;
   uint64_t loads() const { return shot_draft.loads(); }
   void edit(const std::string &label, const std::function<void(dna::Shot &)> &change,
             Gesture gesture = Gesture::Finished)
@@ -91,18 +98,25 @@ public:
   /// Leaves out names that the shot lacks.
   void select(std::vector<std::string> objects);
 
-  int frame() const { return frame_; }
-  void set_frame(int frame);
-  /// Where the shot and pictures are shown and keyed: the current frame, unless that is the edit's.
-  int shown_frame() const { return is_sequencing_ ? other_frame_ : frame_; }
+  /// The edit while the sequencer shows. It is the one meant where no reel is named.
+  Reel active_reel() const { return is_sequencing_ ? Reel::Edit : Reel::Shot; }
+  int frame(Reel reel) const { return reel == Reel::Edit ? edit_frame_ : shown_frame_; }
+  int frame() const { return frame(active_reel()); }
+  void set_frame(int frame, Reel reel);
+  void set_frame(int frame) { set_frame(frame, active_reel()); }
+  /// Where the shot and pictures are shown and keyed.
+  int shown_frame() const { return shown_frame_; }
   /// The shot's own, whatever has the timeline.
-  int shot_frame() const { return clip_range_ ? frame_before_clip_ : shown_frame(); }
-  /// What plays: the edit, or the scene's frames, or those of a clip while the image editor shows one.
-  FrameRange range() const;
+  int shot_frame() const { return clip_range_ ? frame_before_clip_ : shown_frame_; }
+  /// The edit's frames; or the scene's, or those of a clip while the image editor shows one.
+  FrameRange range(Reel reel) const;
+  FrameRange range() const { return range(active_reel()); }
   const std::optional<FrameRange> &clip_range() const { return clip_range_; }
   void set_clip_range(std::optional<FrameRange> range);
   bool is_playing() const { return ticker_.isActive(); }
-  void set_playing(bool playing);
+  /// Starts this reel, or stops whichever is playing.
+  void play_or_pause(Reel reel);
+  void pause();
 
   Draft<dna::Shot> shot_draft{[this] { after_shot_change(); }};
   Draft<dna::Edit> sequence{[this] { notify(changed::sequence); }};
@@ -112,6 +126,8 @@ public:
   std::optional<image::Image> render_result;
   /// What the compositor's Viewer node holds.
   std::optional<image::Image> viewer;
+  /// Why it holds nothing, for the user. Empty until that is known.
+  std::string viewer_lack;
   bool viewer_needs_both_eyes = false;
 
   DrawingThread drawing;
@@ -132,6 +148,7 @@ private:
   void evaluate();
   void after_shot_change();
   void tick();
+  int &frame_of(Reel reel) { return reel == Reel::Edit ? edit_frame_ : shown_frame_; }
 
   std::map<std::string, View> views_;
   std::vector<std::string> selection_;
@@ -141,14 +158,15 @@ private:
   std::shared_ptr<render::Media> media_;
   bool is_sequencing_ = false;
 
-  int frame_ = 1;
-  /// The edit's while it is hidden, and the one that it took the place of while it shows.
-  int other_frame_ = 1;
+  int shown_frame_ = 1;
+  int edit_frame_ = 1;
+  int evaluated_frame_ = 1;
   std::optional<FrameRange> clip_range_;
   /// The shot's own frame, while a clip has the timeline.
   int frame_before_clip_ = 1;
   QTimer ticker_;
   QElapsedTimer playing_time_;
+  Reel playing_reel_ = Reel::Shot;
   int playing_from_ = 1;
 
   std::list<Observer> observers_;

@@ -71,7 +71,8 @@ void DocumentFiles::save(bool asks_for_name, const std::function<void()> &saved)
     save_to(draft_.file(), saved);
     return;
   }
-  const Path suggested = source().empty() ? Path() : source().replace_extension(to_path(kind_.extension));
+  const Path suggested =
+      (source().empty() ? Path("untitled") : source()).replace_extension(to_path(kind_.extension));
   choose_files(&window_,
                {Pick::Save, "Save " + kind_.name,
                 QString("Horopter %1s (*%2)").arg(kind_.name.toLower(), kind_.extension),
@@ -93,11 +94,11 @@ void DocumentFiles::save_to(const Path &file, const std::function<void()> &saved
       }
     }
   };
-  context_.jobs.start("Saving the " + kind_.name.toLower().toStdString(),
-                      [file, finish, write = writer()](const Progress &) {
-                        write(file);
-                        return finish;
-                      });
+  context_.jobs.start_writing("Saving the " + kind_.name.toLower().toStdString(),
+                              [file, finish, write = writer()](const Progress &) {
+                                write(file);
+                                return finish;
+                              });
 }
 
 bool DocumentFiles::offer_recovery(size_t skipped)

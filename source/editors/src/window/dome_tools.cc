@@ -35,9 +35,11 @@ void make_mirror_mesh(QWidget &window, Context &context)
   recall_settings(rna::ref(rig));
   open_settings_dialog(&window, rna::Box(rna::ref(rig)), "Save Mesh…", [&](const rna::Box &settings) {
     remember_settings(settings.ref());
-    choose_files(&window, {Pick::Save, "Save Warp Mesh", warp_mesh_filters()},
+    choose_files(&window,
+                 {Pick::Save, "Save Warp Mesh", warp_mesh_filters(),
+                  context.named_after_shot("").replace_filename("mirror.data")},
                  [&context, settings](const std::vector<Path> &files) {
-                   context.jobs.start("Making the mesh", [=](const Progress &) {
+                   context.jobs.start_writing("Making the mesh", [=](const Progress &) {
                      operators::save_mirror_mesh(settings.as<image::MirrorRig>(), files.front());
                      report_files(files);
                      return Worker::Finish();
@@ -81,7 +83,7 @@ void make_alignment_grid(QWidget &window, Context &context, const PictureShelf &
           throw Error("Choose where the picture goes");
         }
         remember_settings(settings.ref());
-        context.jobs.start("Drawing the grid", [job, shelf](const Progress &) -> Worker::Finish {
+        context.jobs.start_writing("Drawing the grid", [job, shelf](const Progress &) -> Worker::Finish {
           return
               [shelf, files = operators::save_alignment_grid(job.output, job.size, job.dome_angle,
                                                              job.warp_mesh)] { shelf.show_files({files}); };

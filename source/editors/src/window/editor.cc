@@ -130,9 +130,9 @@ QAction *Editor::add_popover(const Command &command, std::function<QWidget *()> 
   return action;
 }
 
-void Editor::add_play_key()
+void Editor::add_play_key(Reel reel)
 {
-  add_command(this, nullptr, {"Play", "Space"}, [this] { context_.set_playing(!context_.is_playing()); });
+  add_command(this, nullptr, {"Play", "Space"}, [this, reel] { context_.play_or_pause(reel); });
 }
 
 void Editor::enterEvent(QEnterEvent * /*event*/)

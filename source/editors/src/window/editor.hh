@@ -60,7 +60,7 @@ protected:
   /// A header button that drops down a widget, which is made when it opens.
   QAction *add_popover(const Command &command, std::function<QWidget *()> make);
   /// Makes Space play and pause.
-  void add_play_key();
+  void add_play_key(Reel reel = Reel::Shot);
   void enterEvent(QEnterEvent *event) override;
 
   Context &context_;

@@ -4,19 +4,19 @@
 
 namespace horopter::editors {
 
-void Jobs::start(const std::string &title, Worker::Task task)
+void Jobs::start(const std::string &title, Worker::Task task, bool writes)
 {
   if (is_running(title)) {
     throw Error("{} is still going on: wait for it, or cancel it in the status bar", title);
   }
   const auto job = jobs_.emplace(jobs_.end());
   job->title = title;
-  const auto run = [this, job, task = std::move(task)](const Progress &progress) -> Worker::Finish {
+  const auto run = [this, job, writes, task = std::move(task)](const Progress &progress) -> Worker::Finish {
     Worker::Finish finish;
-    attempt([&] { finish = task(progress); });
-    return [this, job, finish, progress] {
+    const bool has_ended = attempt([&] { finish = task(progress); });
+    return [this, job, finish, progress, has_written = writes && has_ended] {
       const std::string title = job->title;
-      const bool was_cancelled = progress.is_cancelled();
+      const bool was_cancelled = progress.is_cancelled() && !has_written;
       jobs_.erase(job);
       changed_();
       if (was_cancelled) {

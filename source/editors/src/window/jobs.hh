@@ -18,13 +18,18 @@ public:
   explicit Jobs(std::function<void()> changed) : changed_(std::move(changed)) {}
 
   /// A cancelled or failed task has no Finish. Refuses a title that is running already.
-  void start(const std::string &title, Worker::Task task);
+  void start(const std::string &title, Worker::Task task) { start(title, std::move(task), false); }
+  /// For a task that writes files. If it ends all the same they are there, so it was cancelled too late, and
+  /// finishes as usual.
+  void start_writing(const std::string &title, Worker::Task task) { start(title, std::move(task), true); }
   /// Nothing while none runs.
   const Job *newest() const { return jobs_.empty() ? nullptr : &jobs_.back(); }
   bool is_running(const std::string &title) const;
   void cancel(const std::string &title);
 
 private:
+  void start(const std::string &title, Worker::Task task, bool writes);
+
   std::function<void()> changed_;
   std::list<Job> jobs_;
 };

@@ -140,7 +140,7 @@ void Operations::render_image()
                        show = shower(context_, &Context::render_result)](const Progress &progress) {
     QElapsedTimer time;
     time.start();
-    show(renderer->render(shot, frame, progress, show));
+    show(operators::render_frame(shot, frame, *renderer, progress, show));
     inform("Rendered frame {} in {:.1f} s", frame, double(time.elapsed()) / 1000.0);
     return Worker::Finish();
   };
@@ -153,7 +153,7 @@ void Operations::start_job(const std::string &title, const Worker::Task &task)
     renderer_->traced = shower(context_, &Context::render_layers);
     show_render_result();
   }
-  context_.jobs.start(title, task);
+  context_.jobs.start_writing(title, task);
 }
 
 void Operations::write_frames(const std::string &title, const image::Destination &own,
@@ -215,7 +215,7 @@ ShownFiles Operations::written_frames() const
       frames.reading.swap_eyes = shot.output.display.swap_eyes;
     }
   }
-  // Movies do not record a fisheye, nor stills a rate.
+  // Files do not record a dome's tilt, nor stills a rate.
   if (shot.camera() && shot.camera()->camera.warp_mesh.empty()) {
     frames.reading.lens = render::format_of(shot).lens;
   }
@@ -236,8 +236,8 @@ void Operations::make_movie()
   if (!image::can_keep_passes(frames.files.front())) {
     encoding.color = {};
   }
-  const Path name = context_.file().empty() ? std::filesystem::absolute("shot") : context_.file();
-  ask_to_convert(window_, context_, frames, Path(name).replace_extension(".mp4"), encoding);
+  ask_to_convert(window_, context_, frames, std::filesystem::absolute(context_.named_after_shot(".mp4")),
+                 encoding);
 }
 
 } // namespace horopter::editors

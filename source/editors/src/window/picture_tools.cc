@@ -137,10 +137,11 @@ void ask_to_convert(QWidget &window, Context &context, const ShownFiles &input, 
     }
     std::vector<Path> inputs{job.input, job.right_input};
     std::erase(inputs, Path());
-    context.jobs.start("Converting", [job, inputs, frames = frames_of(job.frames)](const Progress &progress) {
-      report_files(operators::convert(inputs, job.output, job.conversion, frames, progress));
-      return Worker::Finish();
-    });
+    context.jobs.start_writing(
+        "Converting", [job, inputs, frames = frames_of(job.frames)](const Progress &progress) {
+          report_files(operators::convert(inputs, job.output, job.conversion, frames, progress));
+          return Worker::Finish();
+        });
   };
   open_settings_dialog(&window, rna::Box(rna::ref(suggested)), "Convert", start, arrange_conversion);
 }

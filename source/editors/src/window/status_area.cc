@@ -1,5 +1,6 @@
 #include "window/status_area.hh"
 
+#include "widgets/balloon.hh"
 #include "widgets/dialogs.hh"
 #include "widgets/elided_label.hh"
 #include "widgets/theme.hh"
@@ -17,6 +18,9 @@ namespace horopter::editors {
 namespace {
 
 constexpr int longest_log = 1000;
+/// The most that the sign and the cross, and a job's controls, take of the line.
+constexpr int buttons_width = 100;
+constexpr int job_width = 450;
 constexpr const char *hint = "F1: keys and mouse     F3: search commands     F12: render";
 
 QToolBar *plain_bar()
@@ -34,6 +38,7 @@ StatusArea::StatusArea(QMainWindow &window, Context &context)
     : window_(window),
       context_(context),
       message_(new ElidedLabel),
+      balloon_(new Balloon(window, *window.statusBar())),
       job_(plain_bar()),
       job_title_(new QLabel),
       progress_(new QProgressBar)
@@ -117,12 +122,17 @@ void StatusArea::show_message(Severity severity, const QString &message)
   message_->setStyleSheet(QString("background: %1; color: %2; border-radius: 4px; padding: 0 6px")
                               .arg(backgrounds.at(size_t(severity)).name(), text.name()));
   message_->setText(message == hint ? message : message.trimmed().replace('\n', "; ").simplified());
-  message_->setToolTip(message == hint ? QString() : "<p>" + message.toHtmlEscaped() + "</p>");
+  message_->setToolTip(
+      message == hint ? QString() : "<p>" + message.trimmed().toHtmlEscaped().replace('\n', "<br>") + "</p>");
   sign_->setIcon(icon(std::array{"info", "warning", "error"}.at(size_t(severity))));
-  dismiss_->setVisible(severity != Severity::Info);
+  const int room = window_.width() - buttons_width - (context_.jobs.newest() ? job_width : 0);
+  const bool fits = message == hint || (!message.trimmed().contains('\n') &&
+                                        message_->fontMetrics().horizontalAdvance(message_->text()) < room);
+  fits ? balloon_->hide() : balloon_->show_text(message.trimmed(), backgrounds.at(size_t(severity)));
+  dismiss_->setVisible(severity != Severity::Info || !fits);
   expiry_.stop();
   if (severity == Severity::Info && message != hint) {
-    expiry_.start(std::chrono::seconds(10));
+    expiry_.start(Balloon::reading_time(message));
   }
 }
 

@@ -11,8 +11,11 @@ class QToolBar;
 
 namespace horopter::editors {
 
+class Balloon;
+
 /// The foot of the window: the running job with a button to cancel it, and all messages. A warning or an
-/// error stays until it is dismissed or replaced, and blocks nothing.
+/// error stays until it is dismissed or replaced, and blocks nothing. What does not fit on the line is shown
+/// whole above it.
 class StatusArea : public QObject {
 public:
   StatusArea(QMainWindow &window, Context &context);
@@ -31,6 +34,7 @@ private:
   MessageSink previous_sink_;
   QStringList log_;
   QLabel *message_;
+  Balloon *balloon_;
   QAction *sign_;
   QAction *dismiss_;
   Severity severity_ = Severity::Info;

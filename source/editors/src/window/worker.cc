@@ -23,7 +23,8 @@ bool attempt(const std::function<void()> &action)
 
 void run_on_ui_thread(QPointer<QObject> owner, std::function<void()> action)
 {
-  // Qt orders the two threads as well, but where the thread sanitizer cannot see it.
+  // Qt's queue orders the two threads already, but with atomics in a library that the thread sanitizer cannot
+  // see into. Without this lock it reports all that an action captures as a race, and hides the real ones.
   static std::mutex handover;
   const std::scoped_lock posting(handover);
   QMetaObject::invokeMethod(
