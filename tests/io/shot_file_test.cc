@@ -186,6 +186,24 @@ TEST_F(Shots, KeepTheirChangesWhileAMaterialAndTheCameraGoByOtherNames)
   EXPECT_EQ(paint.metallic, 0.0f);
 }
 
+TEST_F(Shots, KeepEveryKindOfChangeToAnAbsentMaterialThatTheirOwnObjectWears)
+{
+  const Path set = write_set();
+  std::string original = read_file(set);
+  original.replace(original.find(R"("Paint")"), 7, R"("Paint", "alphaMode": "BLEND")");
+  write_file(set, original);
+  dna::Shot shot = imported(set);
+  shot.objects.put("Ball", {.type = dna::ObjectType::Shape, .material = "Paint"});
+  // Opaque is also what a material is before anything is known of it.
+  run(shot, {"materials.Paint.alpha_mode=opaque"});
+  const dna::Shot before = saved_and_read(shot);
+
+  write_file(set, std::string(original).replace(original.find("Paint"), 5, "Gloss"));
+  saved_and_read(saved_and_read(before));
+  write_file(set, original);
+  EXPECT_TRUE(read_shot(path).shot == before);
+}
+
 TEST_F(Shots, KeepNamesThatAreNotUtf8)
 {
   dna::Shot shot;

@@ -1,6 +1,7 @@
 #include "absent.hh"
 
 #include "rna/access.hh"
+#include "rna/storage.hh"
 
 namespace horopter::io {
 
@@ -38,24 +39,20 @@ dna::Object stand_in(const std::string &name, const std::set<std::string> &prope
   return object;
 }
 
-/// A save writes only what differs from the original, so a stand-in's must differ in every number and switch
-/// that the file gave.
-void keep_as_changes(rna::ConstRef item, rna::Ref original, const std::string &prefix, const Given &given)
+auto paths_under(const Given &paths, const std::string &prefix)
 {
-  for (auto path = given.lower_bound(prefix); path != given.end() && path->starts_with(prefix); ++path) {
-    const std::string_view name = std::string_view(*path).substr(prefix.size());
-    if (!rna::has_path(original, name) || !rna::has_path(item, name) ||
-        !rna::property(item, name).is_animatable()) {
-      continue;
+  return std::ranges::subrange(paths.lower_bound(prefix), paths.end()) |
+         std::views::take_while([prefix](const std::string &path) { return path.starts_with(prefix); });
+}
+
+void copy_values(Json &entry, const Json &whole, const std::string &prefix, const Given &paths)
+{
+  for (const auto &[key, value] : whole.object()) {
+    if (paths.contains(prefix + key)) {
+      entry.edit(key) = value;
     }
-    const rna::Value value = rna::get(item, name);
-    // A candidate may equal the value, or be clamped to it.
-    for (const double other : {0.0, 1.0, 2.0}) {
-      if (rna::get(original, name) != value) {
-        break;
-      }
-      const rna::Value candidate = rna::with_numbers(value, std::vector(4, other));
-      rna::set(original, name, rna::property(item, name).clamped(candidate));
+    else if (value.is_object() && !paths_under(paths, prefix + key + '.').empty()) {
+      copy_values(entry.edit(key), value, prefix + key + '.', paths);
     }
   }
 }
@@ -116,7 +113,7 @@ StandIns::StandIns(dna::Shot &shot, const Json &json)
   const Json none;
   const Json &changes = shot.sources.empty() ? none : json;
   for (const auto &[name, entry] : changes["materials"].object()) {
-    if (entry.is_object() && !shot.materials.contains(name) && !worn.contains(name)) {
+    if (entry.is_object() && !shot.materials.contains(name) && (entry["origin"] || !worn.contains(name))) {
       materials_.insert(name);
     }
   }
@@ -166,20 +163,30 @@ std::string StandIns::leave_absent_camera(dna::Shot &shot, const Given &given) c
 std::vector<std::string> StandIns::settle(dna::Shot &shot, const Given &given) const
 {
   std::vector<std::string> warnings;
-  const auto keep = [&](const char *kind, const std::string &name, rna::ConstRef item, rna::Ref original) {
-    keep_as_changes(item, original, fmt::format("{}s.{}.", kind, name), given);
+  Given waiting;
+  const auto keep = [&](const char *kind, const std::string &name) {
+    waiting.insert_range(paths_under(given, fmt::format("{}s.{}.", kind, name)));
     warnings.push_back(
         fmt::format("no scene file of the shot holds the {} '{}', so the changes to it wait until it is back",
                     kind, name));
   };
   for (const std::string &name : materials_) {
-    keep("material", name, rna::ref(shot.materials.at(name)), rna::ref(shot.imported.materials.edit(name)));
+    keep("material", name);
   }
   for (const std::string &name : objects_) {
-    keep("object", name, rna::ref(shot.objects.at(name)), rna::ref(shot.imported.objects.edit(name)));
+    keep("object", name);
     warnings.back() += name == shot.scene.camera ? leave_absent_camera(shot, given) : "";
   }
+  shot.waiting = std::make_shared<const Given>(std::move(waiting));
   return warnings;
+}
+
+void add_waiting(Json &entry, rna::ConstRef item, const std::string &path, const dna::Shot &shot,
+                 const Path &folder)
+{
+  if (shot.waiting && !paths_under(*shot.waiting, path + '.').empty()) {
+    copy_values(entry, rna::to_json(item, folder), path + '.', *shot.waiting);
+  }
 }
 
 Json with_changes(const dna::Unlinked &unlinked, const Json &before, const Json &after, const Path &folder)

@@ -36,6 +36,11 @@ private:
   std::set<std::string> materials_;
 };
 
+/// Adds what the file said about a stand-in to its entry. That may equal the stand-in's own value and still
+/// be a change to the real item.
+void add_waiting(rna::Json &entry, rna::ConstRef item, const std::string &path, const dna::Shot &shot,
+                 const Path &folder);
+
 /// The stored file with only the changes from `before` to `after`, whose paths are relative to `folder`.
 rna::Json with_changes(const dna::Unlinked &unlinked, const rna::Json &before, const rna::Json &after,
                        const Path &folder);

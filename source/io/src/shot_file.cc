@@ -23,13 +23,17 @@ constexpr DocumentFormat shot_format{"horopter-shot", "shot", shot_version};
 
 /// The shot's own items whole, imported ones by their changes, and deleted ones as null.
 template<typename T>
-Json items_json(const rna::Collection<T> &items, const rna::Collection<T> &imported, const Path &folder)
+Json items_json(const dna::Shot &shot, rna::Collection<T> dna::Contents::*member, const char *key,
+                const Path &folder)
 {
+  const rna::Collection<T> &items = shot.*member;
+  const rna::Collection<T> &imported = shot.imported.*member;
   Json json = Json::Object();
   for (const auto &[name, item] : items) {
     const T *original = item.origin == name ? imported.find(name) : nullptr;
     Json entry = original != nullptr ? rna::differences(rna::ref(item), rna::ref(*original), folder)
                                      : rna::to_json(rna::ref(item), folder);
+    add_waiting(entry, rna::ref(item), fmt::format("{}.{}", key, name), shot, folder);
     if constexpr (std::is_same_v<T, dna::Object>) {
       // A rig that the scene file does not give is the shot's, and a later change of defaults must not reach
       // it.
@@ -53,6 +57,22 @@ Json items_json(const rna::Collection<T> &items, const rna::Collection<T> &impor
   return json;
 }
 
+/// Once its scene lacked it, a material that an object names would pass for the shot's own, unless marked.
+Json materials_json(const dna::Shot &shot, const Path &folder)
+{
+  std::set<std::string_view> worn;
+  for (const auto &[name, object] : shot.objects) {
+    worn.insert(object.material);
+  }
+  Json::Object entries = items_json(shot, &dna::Contents::materials, "materials", folder).object();
+  for (auto &[name, entry] : entries) {
+    if (entry && !entry["origin"] && worn.contains(name)) {
+      entry.add("origin", name);
+    }
+  }
+  return entries;
+}
+
 /// Lists the shot's own items that have the name of an imported one that was deleted.
 template<typename T>
 void note_replaced(Json &json, const char *key, const rna::Collection<T> &items,
@@ -71,8 +91,8 @@ Json plain_json(const dna::Shot &shot, const Path &folder)
   settings.objects = {};
   settings.materials = {};
   Json json = shot_format.file_of(rna::to_json(rna::ref(settings), folder));
-  json.add("objects", items_json(shot.objects, shot.imported.objects, folder));
-  json.add("materials", items_json(shot.materials, shot.imported.materials, folder));
+  json.add("objects", items_json(shot, &dna::Contents::objects, "objects", folder));
+  json.add("materials", materials_json(shot, folder));
   json.add("animation", keyframes_json(shot));
   note_replaced(json, "objects", shot.objects, shot.imported.objects);
   note_replaced(json, "materials", shot.materials, shot.imported.materials);

@@ -8,6 +8,8 @@
 #include "rna/animation.hh"
 #include "tracer/tracer.hh"
 
+#include <set>
+
 namespace horopter::dna {
 
 struct SceneStereo {
@@ -105,6 +107,8 @@ struct Shot : Contents {
   Contents imported;
   /// While a scene file is missing, this keeps what the shot's file says about the things in it.
   std::shared_ptr<const Unlinked> unlinked;
+  /// The paths that the shot's file sets on objects and materials which have left their scene file.
+  std::shared_ptr<const std::set<std::string, std::less<>>> waiting;
 
   /// Throws, saying how to relink it, if a scene file is missing.
   void require_scenes() const;
