@@ -5,6 +5,7 @@
 #include "base/text.hh"
 
 #include <charconv>
+#include <fstream>
 
 #include "parts.hh"
 #include "plain_text.hh"
@@ -126,37 +127,43 @@ std::string tidied(std::string_view text)
 
 } // namespace
 
-std::string read_mesh_file(const Path &path)
+std::optional<std::string> mended_mesh_file(const Path &path)
 {
   const std::string extension = lowercase_extension(path);
-  std::string bytes = read_file(path);
-  const std::string_view text = without_byte_order_mark(bytes);
+  require_readable(path);
+  std::string head(1024, '\0');
+  head.resize(size_t(std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head)).gcount()));
+  const std::string_view start = without_byte_order_mark(head);
+  const size_t mark = head.size() - start.size();
   if (extension == ".fbx") {
-    bytes.erase(0, bytes.size() - text.size());
-    return bytes;
+    return mark > 0 ? std::optional(read_file(path).erase(0, mark)) : std::nullopt;
   }
-  const std::string_view start = text.substr(0, 1024);
   // A binary STL file may start with "solid" too.
   const bool is_text = extension == ".ply"   ? start.contains("ascii") && !start.contains("binary_")
                        : extension == ".stl" ? trim(start).starts_with("solid") && !start.contains('\0')
                                              : true;
+  if (extension == ".stl" && !is_text) {
+    return std::nullopt;
+  }
+  std::string bytes = read_file(path);
+  const size_t size = bytes.size();
   if (is_text) {
-    bytes = tidied(text);
+    bytes = tidied(std::string_view(bytes).substr(mark));
   }
   if (extension == ".ply") {
     require_whole_ply(bytes);
   }
-  else if (extension == ".stl" && is_text &&
-           !std::string_view(bytes)
-                .substr(bytes.size() - std::min<size_t>(bytes.size(), 1024))
-                .contains("endsolid")) {
+  else if (extension == ".stl" && !std::string_view(bytes)
+                                       .substr(bytes.size() - std::min<size_t>(bytes.size(), 1024))
+                                       .contains("endsolid")) {
     throw Error("it is cut off: it does not end with 'endsolid'");
   }
   // The format has no count and no closing word, so this is the only sign.
   else if (extension == ".obj" && !bytes.empty() && bytes.back() != '\n' && bytes.back() != '\r') {
     warn("{}: its last line has no end, so the file may be cut off", path.filename());
   }
-  return bytes;
+  // All tidying shortens the text.
+  return bytes.size() < size ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
 } // namespace horopter::io::assimp

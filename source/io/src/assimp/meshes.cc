@@ -9,11 +9,10 @@ namespace {
 
 std::vector<float3> vectors_of(const aiVector3D *first, size_t count, bool has_z_up = false)
 {
-  std::vector<float3> vectors;
-  for (const aiVector3D &v : std::span(first, first != nullptr ? count : 0)) {
-    vectors.push_back(has_z_up ? float3(v.x, v.z, -v.y) : float3(v.x, v.y, v.z));
-  }
-  return vectors;
+  const auto turned = [&](const aiVector3D &v) {
+    return has_z_up ? float3(v.x, v.z, -v.y) : float3(v.x, v.y, v.z);
+  };
+  return {std::from_range, std::span(first, first != nullptr ? count : 0) | std::views::transform(turned)};
 }
 
 std::vector<dna::MorphTarget> targets_of(const aiMesh &source, const tracer::Mesh &mesh)
@@ -67,6 +66,7 @@ std::shared_ptr<const dna::MeshPart> read_mesh(const aiMesh &source, const Path 
       mesh.colors.emplace_back(srgb::decode(c.r), srgb::decode(c.g), srgb::decode(c.b), 1.0f);
     }
   }
+  mesh.triangles.reserve(source.mNumFaces);
   for (const aiFace &face : std::span(source.mFaces, source.mNumFaces)) {
     if (face.mNumIndices == 3) {
       mesh.triangles.push_back({face.mIndices[0], face.mIndices[1], face.mIndices[2]});

@@ -15,9 +15,9 @@ inline bool is_bare_mesh(const Path &file)
   return lowercase_extension(file) == ".stl" || lowercase_extension(file) == ".ply";
 }
 
-/// An FBX, OBJ, PLY or STL file as Assimp can take it. Throws if it is cut off, or warns if it only seems to
-/// be.
-std::string read_mesh_file(const Path &path);
+/// An FBX, OBJ, PLY or STL file as Assimp can take it, or nothing if it can take it as it is. Throws if it is
+/// cut off, or warns if it only seems to be.
+std::optional<std::string> mended_mesh_file(const Path &path);
 
 std::shared_ptr<const dna::MeshPart> read_mesh(const aiMesh &source, const Path &file);
 

@@ -19,15 +19,17 @@ namespace {
 class ForgivingFiles : public Assimp::IOSystem {
 public:
   /// `bytes`, if there are any, stand for the scene's own file.
-  ForgivingFiles(dna::Source &source, std::string bytes)
+  ForgivingFiles(dna::Source &source, std::optional<std::string> bytes)
       : scene_(source.path), bytes_(std::move(bytes)), opened_(source.files)
   {
   }
 
   Assimp::IOStream *Open(const char *name, const char *mode) override
   {
-    if (!bytes_.empty() && scene_ == name) {
-      return new Assimp::MemoryIOStream(reinterpret_cast<const uint8_t *>(bytes_.data()), bytes_.size());
+    if (scene_ == name) {
+      return bytes_ ? new Assimp::MemoryIOStream(reinterpret_cast<const uint8_t *>(bytes_->data()),
+                                                 bytes_->size())
+                    : files_.Open(name, mode);
     }
     const std::optional<Path> found = find_file(scene_.parent_path(), name);
     if (!found && !std::exchange(has_warned_, true)) {
@@ -42,7 +44,7 @@ public:
 
 private:
   Path scene_;
-  std::string bytes_;
+  std::optional<std::string> bytes_;
   std::vector<Path> &opened_;
   Assimp::DefaultIOSystem files_;
   bool has_warned_ = false;
@@ -306,7 +308,7 @@ void read_with_assimp(SceneFile &file, const Progress &progress)
 {
   const bool is_fbx = lowercase_extension(file.source.path) == ".fbx";
   Assimp::Importer importer;
-  importer.SetIOHandler(new assimp::ForgivingFiles(file.source, assimp::read_mesh_file(file.source.path)));
+  importer.SetIOHandler(new assimp::ForgivingFiles(file.source, assimp::mended_mesh_file(file.source.path)));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   const aiScene *scene = importer.ReadFile(
