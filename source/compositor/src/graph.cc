@@ -87,7 +87,10 @@ void remove_nodes(dna::Shot &shot, std::span<const std::string> names)
       continue;
     }
     for (const auto &[socket, link] : node.inputs) {
-      if (removed.contains(node_of(before, link))) {
+      // The first two tests spare most links a search of the whole tree.
+      const std::string_view whole = link;
+      if ((removed.contains(whole) || removed.contains(whole.substr(0, whole.rfind('.')))) &&
+          removed.contains(node_of(before, link))) {
         unlink(shot, {name, socket});
       }
     }
