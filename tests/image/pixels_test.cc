@@ -211,6 +211,23 @@ TEST(Resize, KeepsARampInPlace)
   }
 }
 
+TEST(Resize, HalvesAcrossAsItHalvesDown)
+{
+  for (const int half : {1, 4, 5, 6, 33}) {
+    Pixels wide({2 * half, 3}, 4), high({3, 2 * half}, 4);
+    for (int index = 0; index < 2 * half * 12; index++) {
+      const int along = index / 12, line = index / 4 % 3;
+      wide.at(along, line)[index % 4] = high.at(line, along)[index % 4] =
+          std::floor(float(index * index % 31) / 8.0f);
+    }
+    const Pixels across = resize(wide, {half, 3}), down = resize(high, {3, half});
+    for (int index = 0; index < half * 12; index++) {
+      const int along = index / 12, line = index / 4 % 3;
+      ASSERT_NEAR(across.at(along, line)[index % 4], down.at(line, along)[index % 4], 1e-5f) << index;
+    }
+  }
+}
+
 TEST(Resize, AHighlightGetsNoDarkRing)
 {
   Pixels sky = filled({int2(0), int2(16)}, {0.1f});

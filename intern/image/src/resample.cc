@@ -72,10 +72,53 @@ template<typename Vector>
   std::memcpy(out, &result, sizeof(result));
 }
 
+[[gnu::always_inline]] inline void load_rows(std::array<const float *, 2> rows, int at, Eight &both)
+{
+  both = __builtin_shufflevector(load_quad(rows[0] + at), load_quad(rows[1] + at), 0, 1, 2, 3, 4, 5, 6, 7);
+}
+
+[[gnu::always_inline]] inline void store_rows(std::array<float *, 2> rows, int at, const Eight &both)
+{
+  store_quad(rows[0] + at, __builtin_shufflevector(both, both, 0, 1, 2, 3));
+  store_quad(rows[1] + at, __builtin_shufflevector(both, both, 4, 5, 6, 7));
+}
+
+/// What filter_across() gives for `count` RGBA pixels that each have these eight taps, two pixels further on.
+/// Neighbours share most of their samples, and so of their range.
+HOROPTER_WIDE_VECTORS void halve_across(std::array<const float *, 2> rows, const Taps &taps, int count,
+                                        std::array<float *, 2> out)
+{
+  const Quad weights = load_quad(taps.weights.data());
+  std::array<Eight, 8> values{};
+  std::array<Eight, 4> least{}, most{};
+  for (int x = -3; x < count; x++) {
+    const int next = 4 * (taps.first + 2 * x + 6);
+    values = {values[2], values[3], values[4], values[5], values[6], values[7]};
+    load_rows(rows, next, values[6]);
+    load_rows(rows, next + 4, values[7]);
+    // The range of the last two samples, and of the last four as it is and as it was one and two steps ago.
+    const Eight low = values[6] < values[7] ? values[6] : values[7];
+    const Eight high = values[6] > values[7] ? values[6] : values[7];
+    least = {low, low < least[0] ? low : least[0], least[1], least[2]};
+    most = {high, high > most[0] ? high : most[0], most[1], most[2]};
+    const Eight floor = least[1] < least[3] ? least[1] : least[3];
+    const Eight ceiling = most[1] > most[3] ? most[1] : most[3];
+    Eight sum = (values[0] + values[7]) * weights[0] + (values[1] + values[6]) * weights[1] +
+                (values[2] + values[5]) * weights[2] + (values[3] + values[4]) * weights[3];
+    sum = sum > floor ? sum : floor;
+    sum = sum < ceiling ? sum : ceiling;
+    if (x >= 0) {
+      store_rows(out, 4 * x, sum);
+    }
+  }
+}
+
 /// Two rows at once, which share the weights and fill a wide vector.
 HOROPTER_WIDE_VECTORS void filter_across(std::array<const float *, 2> rows, int channels,
                                          std::span<const Taps> across, std::array<float *, 2> out)
 {
+  // The two pixels at each end have fewer taps.
+  const bool is_halving = across.back().end() == 2 * std::ssize(across);
   for (size_t x = 0; x < across.size(); x++) {
     const Taps &taps = across[x];
     if (channels != 4) {
@@ -85,18 +128,18 @@ HOROPTER_WIDE_VECTORS void filter_across(std::array<const float *, 2> rows, int 
       }
       continue;
     }
-    const auto load = [upper = rows[0] + 4 * taps.first, lower = rows[1] + 4 * taps.first](size_t tap,
-                                                                                           Eight &value) {
-      value = __builtin_shufflevector(load_quad(upper + 4 * tap), load_quad(lower + 4 * tap), 0, 1, 2, 3, 4,
-                                      5, 6, 7);
+    if (const int count = int(across.size()) - 4; x == 2 && count > 0 && is_halving) {
+      halve_across(rows, taps, count, {out[0] + 4 * x, out[1] + 4 * x});
+      x += count - 1;
+      continue;
+    }
+    const auto load = [rows, first = taps.first](size_t tap, Eight &value) {
+      load_rows(rows, 4 * (first + int(tap)), value);
     };
     Eight both;
-    // Halving and enlarging are the usual cases, and gain from a known count.
-    taps.weights.size() == 8   ? filter<8>(taps, load, both)
-    : taps.weights.size() == 4 ? filter<4>(taps, load, both)
-                               : filter(taps, load, both);
-    store_quad(out[0] + 4 * x, __builtin_shufflevector(both, both, 0, 1, 2, 3));
-    store_quad(out[1] + 4 * x, __builtin_shufflevector(both, both, 4, 5, 6, 7));
+    // Enlarging is the other usual case, and gains from a known count.
+    taps.weights.size() == 4 ? filter<4>(taps, load, both) : filter(taps, load, both);
+    store_rows(out, 4 * int(x), both);
   }
 }
 

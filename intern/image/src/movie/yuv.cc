@@ -41,11 +41,31 @@ std::optional<Encoding> usual_encoding(const AVFrame &frame)
                   chroma / (1.0f - w.x)};
 }
 
-[[gnu::always_inline]] inline uint8_t to_code(float value)
+[[gnu::always_inline]] inline int to_code(float value)
 {
   const float raised = value + 0.5f;
-  return uint8_t(std::clamp(int(raised), 0, 255));
+  return std::clamp(int(raised), 0, 255);
 }
+
+/// Between pixels of three bytes and of four, which is a size that vector code can work on.
+template<size_t From, size_t To, int... Order> void respace(const void *in, int count, void *out)
+{
+  const auto *from = static_cast<const uint8_t *>(in);
+  auto *to = static_cast<uint8_t *>(out);
+  // A vector takes four pixels, and reaches into two more.
+  for (; count >= 6; count -= 4, from += 4 * From, to += 4 * To) {
+    [[gnu::vector_size(16)]] uint8_t bytes;
+    std::memcpy(&bytes, from, sizeof(bytes));
+    bytes = __builtin_shufflevector(bytes, bytes, Order...);
+    std::memcpy(to, &bytes, sizeof(bytes));
+  }
+  for (; count > 0; count--, from += From, to += To) {
+    std::memcpy(to, from, 3);
+  }
+}
+
+constexpr auto bytes_to_words = respace<3, 4, 0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0>;
+constexpr auto words_to_bytes = respace<4, 3, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0>;
 
 uint8_t *row_of(const AVFrame &frame, int plane, int y)
 {
@@ -70,7 +90,7 @@ HOROPTER_WIDE_VECTORS void widen_chroma(const uint8_t *near, const uint8_t *far,
 }
 
 HOROPTER_WIDE_VECTORS void row_to_rgb(const uint8_t *luma, const float *blue, const float *red, int width,
-                                      const Encoding &encoding, uint8_t *__restrict rgb)
+                                      const Encoding &encoding, int32_t *__restrict rgb)
 {
   const float black = encoding.black;
   const float3 gain(1.0f / encoding.red, 1.0f / encoding.luma, 1.0f / encoding.blue);
@@ -78,22 +98,22 @@ HOROPTER_WIDE_VECTORS void row_to_rgb(const uint8_t *luma, const float *blue, co
   const float green_per_blue = encoding.weights.z / encoding.weights.y * gain.z;
   for (int x = 0; x < width; x++) {
     const float grey = (luma[x] - black) * gain.y;
-    rgb[3 * x] = to_code(grey + red[x] * gain.x);
-    rgb[3 * x + 1] = to_code(grey - red[x] * green_per_red - blue[x] * green_per_blue);
-    rgb[3 * x + 2] = to_code(grey + blue[x] * gain.z);
+    rgb[x] = to_code(grey + red[x] * gain.x) |
+             to_code(grey - red[x] * green_per_red - blue[x] * green_per_blue) << 8 |
+             to_code(grey + blue[x] * gain.z) << 16;
   }
 }
 
 /// Writes luma, and adds each pixel's differences from it to `blue` and `red`.
-HOROPTER_WIDE_VECTORS void row_from_rgb(const uint8_t *rgb, int width, const Encoding &encoding,
+HOROPTER_WIDE_VECTORS void row_from_rgb(const int32_t *rgb, int width, const Encoding &encoding,
                                         uint8_t *__restrict luma, float *__restrict blue,
                                         float *__restrict red)
 {
   const Encoding &e = encoding;
   for (int x = 0; x < width; x++) {
-    const float r = rgb[3 * x], g = rgb[3 * x + 1], b = rgb[3 * x + 2];
+    const auto r = float(rgb[x] & 255), g = float(rgb[x] >> 8 & 255), b = float(rgb[x] >> 16 & 255);
     const float grey = e.weights.x * r + e.weights.y * g + e.weights.z * b;
-    luma[x] = to_code(e.black + e.luma * grey);
+    luma[x] = uint8_t(to_code(e.black + e.luma * grey));
     blue[x] += b - grey;
     red[x] += r - grey;
   }
@@ -102,7 +122,7 @@ HOROPTER_WIDE_VECTORS void row_from_rgb(const uint8_t *rgb, int width, const Enc
 HOROPTER_WIDE_VECTORS void narrow_chroma(const float *sums, int count, float gain, uint8_t *__restrict out)
 {
   for (int x = 0; x < count; x++) {
-    out[x] = to_code(128.0f + 0.25f * gain * (sums[2 * x] + sums[2 * x + 1]));
+    out[x] = uint8_t(to_code(128.0f + 0.25f * gain * (sums[2 * x] + sums[2 * x + 1])));
   }
 }
 
@@ -111,13 +131,15 @@ void to_rgb(const AVFrame &yuv, const Encoding &encoding, AVFrame &rgb)
   const int2 half((yuv.width + 1) / 2, (yuv.height + 1) / 2);
   for_bands({int2(0), {yuv.width, yuv.height}}, [&](int begin, int end) {
     Pixels lines({2 * half.x + 2, 3}, 1);
+    std::vector<int32_t> words(yuv.width);
     for (int y = begin; y < end; y++) {
       const int far = std::clamp(y / 2 + (y % 2 == 0 ? -1 : 1), 0, half.y - 1);
       for (const int plane : {1, 2}) {
         widen_chroma(row_of(yuv, plane, y / 2), row_of(yuv, plane, far), half.x,
                      yuv.chroma_location == AVCHROMA_LOC_CENTER, lines.row(0), lines.row(plane));
       }
-      row_to_rgb(row_of(yuv, 0, y), lines.row(1), lines.row(2), yuv.width, encoding, row_of(rgb, 0, y));
+      row_to_rgb(row_of(yuv, 0, y), lines.row(1), lines.row(2), yuv.width, encoding, words.data());
+      words_to_bytes(words.data(), yuv.width, row_of(rgb, 0, y));
     }
   });
 }
@@ -126,11 +148,12 @@ void to_rgb(const AVFrame &yuv, const Encoding &encoding, AVFrame &rgb)
 void from_rgb(const AVFrame &rgb, const Encoding &encoding, AVFrame &yuv)
 {
   for_bands({int2(0), {yuv.width, yuv.height / 2}}, [&](int begin, int end) {
+    std::vector<int32_t> words(yuv.width);
     for (int y = begin; y < end; y++) {
       Pixels sums = Pixels::zeros({int2(0), {yuv.width, 2}}, 1);
       for (const int line : {2 * y, 2 * y + 1}) {
-        row_from_rgb(row_of(rgb, 0, line), yuv.width, encoding, row_of(yuv, 0, line), sums.row(0),
-                     sums.row(1));
+        bytes_to_words(row_of(rgb, 0, line), yuv.width, words.data());
+        row_from_rgb(words.data(), yuv.width, encoding, row_of(yuv, 0, line), sums.row(0), sums.row(1));
       }
       narrow_chroma(sums.row(0), yuv.width / 2, encoding.blue, row_of(yuv, 1, y));
       narrow_chroma(sums.row(1), yuv.width / 2, encoding.red, row_of(yuv, 2, y));
