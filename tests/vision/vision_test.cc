@@ -154,6 +154,23 @@ TEST(Disparity, OcclusionIsTheStripBesideTheBoxAndAtTheFrame)
   }
 }
 
+TEST(EyeOrder, TheMotorcycleTellsIt)
+{
+  SKIP_WITHOUT_SHARED_FILES();
+  const Pair pair = test::motorcycle();
+  EXPECT_FALSE(correspond(pair).looks_swapped);
+  EXPECT_TRUE(correspond({pair.right, pair.left}).looks_swapped);
+}
+
+TEST(EyeOrder, APictureOfDepthOnASlantedPlaneTellsNothing)
+{
+  SKIP_WITHOUT_SHARED_FILES();
+  const Pixels poster = test::motorcycle().left;
+  for (const float slant : {-0.02f, 0.02f}) {
+    EXPECT_FALSE(correspond({poster, moved(poster, float3x3().setShear(slant))}).looks_swapped) << slant;
+  }
+}
+
 TEST(NewView, IsExactButForHolesWhichTakeTheBackground)
 {
   const BoxScene scene;

@@ -1,11 +1,14 @@
 // What hides another thing is the nearer, and that shows in two ways. Beside it lies a strip of background
 // that one eye alone sees, and its outline has its own parallax. With the eyes swapped, both contradict the
-// parallax of the two surfaces. That things lower down tend to be nearer only tips the balance.
+// parallax of the two surfaces. Three habits of scenes add to that: edges that draw together recede, things
+// bulge, and what is lower down is nearer. Each fails in some scene, so none is enough alone.
 
 #include "eye_order.hh"
 
 #include "base/parallel.hh"
 #include "grey.hh"
+#include "lines.hh"
+#include "opencv.hh"
 
 namespace horopter::vision {
 
@@ -19,32 +22,22 @@ constexpr float smallest_step = 1.0f;
 class Ballot {
 public:
   /// Neighbours vote alike, so doubt is reckoned over blocks of this many pixels.
-  Ballot(int2 size, int block) : block_(block), sums_(Pixels::zeros({int2(0), size / block + int2(1)}, 2)) {}
+  Ballot(int2 size, int block) : block_(block), sums_(Pixels::zeros({int2(0), size / block + int2(1)}, 1)) {}
 
   /// Threads may add at once if they keep to different rows of blocks.
-  void add(int2 place, float vote)
-  {
-    float *sums = sums_.at(place.x / block_, place.y / block_);
-    sums[0] += vote;
-    sums[1] += std::abs(vote);
-  }
+  void add(int2 place, float vote) { *sums_.at(place.x / block_, place.y / block_) += vote; }
 
-  /// From -1 to 1.
-  float majority() const { return totals().x / std::max(totals().y, 1e-6f); }
   /// In standard deviations of chance.
-  float certainty() const { return totals().x / std::max(std::sqrt(totals().z), 1e-6f); }
+  float certainty() const
+  {
+    float2 totals(0.0f);
+    for (const float sum : sums_.samples()) {
+      totals += float2(sum, square(sum));
+    }
+    return totals.x / std::max(std::sqrt(totals.y), 1e-6f);
+  }
 
 private:
-  float3 totals() const
-  {
-    float3 sum(0.0f);
-    const auto sums = sums_.samples();
-    for (size_t index = 0; index < sums.size(); index += 2) {
-      sum += float3(sums[index], sums[index + 1], square(sums[index]));
-    }
-    return sum;
-  }
-
   int block_;
   Pixels sums_;
 };
@@ -120,6 +113,71 @@ Ballot lower_is_nearer(const Pixels &certain, int cell)
     }
   }
   return ballot;
+}
+
+/// Whether sure matches are nearer than the mean of those to their left and right.
+Ballot bulges(const Pixels &certain, int cell)
+{
+  const int2 size = certain.size();
+  Ballot ballot(size, 12);
+  for (int y = 0; y < size.y; y++) {
+    const float *row = certain.row(y);
+    for (const int reach : {3, 6, 12}) {
+      for (int x = reach; x + reach < size.x; x++) {
+        if (const float bulge = 0.5f * (row[x - reach] + row[x + reach]) - row[x];
+            std::abs(bulge) > 0.06f * cell) {
+          ballot.add({x, y}, std::copysign(1.0f, bulge));
+        }
+      }
+    }
+  }
+  return ballot;
+}
+
+/// Whether neighbouring edges recede the way that they draw together, as parallel ones do.
+Ballot perspective(const OrderEvidence &evidence)
+{
+  // Each is for one row.
+  constexpr float least_change = 0.004f;
+  constexpr float steepest_taper = 0.01f;
+  constexpr size_t neighbours = 3;
+  Ballot ballot(evidence.grey.left.size(), 2 * line_length);
+  const auto bands = match_lines(evidence.grey, evidence.rough.left, evidence.zoom);
+  for (const auto &[band, lines] : std::views::enumerate(bands)) {
+    for (size_t index = 0; index < lines.size(); index++) {
+      const Line &first = lines[index];
+      for (const Line &second : lines | std::views::drop(index + 1) | std::views::take(neighbours)) {
+        const float gap = second.x - first.x;
+        const float closing = first.slope - second.slope;
+        const float receding = 0.5f * (first.receding + second.receding);
+        if (gap > 6.0f && first.receding * second.receding > 0.0f && std::abs(receding) > least_change &&
+            std::abs(closing) > least_change && std::abs(closing) < steepest_taper * gap) {
+          ballot.add({int(first.x), int(band) * line_spacing}, std::copysign(1.0f, closing * receding));
+        }
+      }
+    }
+  }
+  return ballot;
+}
+
+/// A plane hides nothing, and may bear any picture at any slant.
+bool is_one_plane(const Pixels &certain, int cell)
+{
+  std::vector<float3> points;
+  LinearFit fit(3);
+  for (int y = 0; y < certain.size().y; y++) {
+    for (int x = 0; x < certain.size().x; x++) {
+      if (const float parallax = *certain.at(x, y); !std::isnan(parallax)) {
+        points.emplace_back(x, y, parallax);
+        fit.add(std::array{double(x), double(y), 1.0}, parallax);
+      }
+    }
+  }
+  const std::vector<double> plane = fit.solve();
+  const auto is_off = [&](const float3 &p) {
+    return std::abs(plane[0] * p.x + plane[1] * p.y + plane[2] - p.z) > 0.15 * cell;
+  };
+  return std::ranges::count_if(points, is_off) * 20 <= std::ssize(points);
 }
 
 /// Whether the strips look like the farther surface.
@@ -250,16 +308,22 @@ Ballot outlines(const OrderEvidence &evidence)
 
 bool looks_swapped(const OrderEvidence &evidence)
 {
-  constexpr float sure = 2.3f;
-  const Ballot by_strips = strips(evidence);
-  // In a panorama, parallax in pixels grows towards the poles whatever the depth.
-  const float trust = evidence.is_flat ? 1.0f : 0.0f;
-  const float floor = trust * 1.2f * floor_likeness(evidence.rough.left);
-  const float hiding =
-      (by_strips.certainty() + outlines(evidence).certainty()) / std::numbers::sqrt2_v<float>;
-  const float habit = floor + trust * 0.3f * lower_is_nearer(evidence.certain, evidence.cell).certainty();
-  const bool strips_tell = by_strips.majority() < -0.15f && by_strips.certainty() + floor < -sure;
-  return hiding < -1.2f && (strips_tell || hiding + std::clamp(habit, -1.5f, 1.5f) < -sure);
+  constexpr float sure = 3.0f;
+  if (is_one_plane(evidence.certain, evidence.cell)) {
+    return false;
+  }
+  const auto limited = [](float certainty, float most) { return std::clamp(certainty, -most, most); };
+  const float hiding = strips(evidence).certainty() + 0.5f * outlines(evidence).certainty();
+  // In a panorama edges curve, and parallax in pixels grows towards the poles whatever the depth.
+  if (!evidence.is_flat) {
+    return hiding < -sure;
+  }
+  const float ground = 1.2f * floor_likeness(evidence.rough.left) +
+                       0.3f * lower_is_nearer(evidence.certain, evidence.cell).certainty();
+  const float habits = limited(perspective(evidence).certainty(), 2.5f) +
+                       limited(0.5f * bulges(evidence.certain, evidence.cell).certainty(), 1.5f) +
+                       limited(ground, 1.0f);
+  return hiding + habits < -sure;
 }
 
 } // namespace horopter::vision

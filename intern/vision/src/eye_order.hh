@@ -19,7 +19,7 @@ struct OrderEvidence {
   bool is_flat;
 };
 
-/// Whether the eyes have changed places. False if the pair shows too few steps in depth to tell.
+/// Whether the eyes have changed places. False if the pair shows too little depth to tell.
 bool looks_swapped(const OrderEvidence &evidence);
 
 } // namespace horopter::vision

@@ -75,7 +75,7 @@ Verdict judge_survey(int frame, const render::PictureSurvey &survey, const optic
   }
   if (survey.looks_swapped) {
     verdict.add(FaultKind::Swapped,
-                "the eyes look swapped: what hides other things has the parallax of something behind them");
+                "the eyes look swapped: what should be nearer has the parallax of something farther");
   }
   const float3 tones = survey.color_difference;
   if (max_component(tones) > color_limit || max_component(-tones) > color_limit) {
