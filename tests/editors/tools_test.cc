@@ -9,6 +9,7 @@
 #include "operators/dome.hh"
 #include "stereography/depth_bar.hh"
 #include "viewport/viewport_editor.hh"
+#include "widgets/number_field.hh"
 
 #include <QLabel>
 #include <QPlainTextEdit>
@@ -328,8 +329,9 @@ TEST_F(Tools, ALongMessageIsShownWholeUntilItIsDismissed)
     EXPECT_TRUE(room.contains(balloon.fontMetrics().boundingRect(room, Qt::TextWordWrap, balloon.text())));
   };
   enter("End", "1");
+  set("scene.screen.distance", 20.0f);
   keys("F5");
-  expect_whole("Floating window");
+  expect_whole("which is true to life");
   inform("Short");
   EXPECT_TRUE(eventually([&] { return !balloon.isVisible(); }));
   warn("{}the end", QString("and so on ").repeated(60).toStdString());
@@ -352,7 +354,18 @@ TEST_F(Tools, AnEmptyViewerSaysWhatItLacks)
     compositor::link(shot, {render, "image"}, {compositor::add_node(shot, "composite"), "image"});
   });
   EXPECT_TRUE(eventually([&] { return strip.caption().contains("press F12"); }));
+
+  set("render.samples", 60000);
+  set("render.adaptive_threshold", 0.0f);
+  horopter::report(Severity::Error, "An old error");
+  run_for(1100);
   keys("F12");
+  EXPECT_TRUE(eventually([&] { return window_->image_editor().picture().has_value(); }));
+  EXPECT_FALSE(context_->viewer || message().contains("old error"));
+  keys("Escape");
+  set("render.samples", 2);
+  keys("F12");
+  ASSERT_TRUE(eventually([&] { return context_->viewer.has_value(); }));
   EXPECT_TRUE(eventually([&] { return strip.caption().startsWith("96"); }));
 }
 
@@ -379,6 +392,43 @@ TEST_F(Tools, SaveDialogsSuggestANameBesideTheWork)
   run_command("mirror mesh");
   click("accept");
   expect_saved_as("mirror.data");
+}
+
+TEST_F(Tools, TypedPathsStartFromTheShotsFolder)
+{
+  restart({write_small_shot()});
+  operators::save_mirror_mesh({}, folder_ / "mirror.data");
+  set("scene.frame_end", 1);
+  set("camera.type", std::string("fisheye"));
+  enter("objects.Camera.camera.dome.warp_mesh", "mirror.data");
+  EXPECT_EQ(shot().camera()->camera.warp_mesh, folder_ / "mirror.data");
+  keys("Control_L+F12");
+  enter("output", "show_%V.png");
+  await_files();
+  run_command("make movie");
+  enter("output", "joined.mp4");
+  EXPECT_TRUE(eventually([&] { return std::filesystem::exists(folder_ / "joined.mp4"); }))
+      << message().toStdString();
+  EXPECT_TRUE(std::filesystem::exists(folder_ / "show_left.png"));
+}
+
+TEST_F(Tools, ArrowKeysMoveInAnOpenList)
+{
+  go_to_workspace(Workspaces::Stereography);
+  click("scene.screen.preset");
+  keys("Down");
+  keys("Return");
+  EXPECT_EQ(number("scene.screen.width"), 10.0f);
+}
+
+TEST_F(Tools, WhatArithmeticLeavesOverIsNotShown)
+{
+  NumberField parallax({.units = {{"%"}}}, nullptr);
+  parallax.set_value(-6.8e-9);
+  EXPECT_EQ(parallax.text(), "0%");
+  NumberField length({.units = {{"m"}}}, nullptr);
+  length.set_value(0.00025);
+  EXPECT_EQ(length.text(), "0.00025 m");
 }
 
 TEST_F(Tools, EachBlackRenderIsWarnedOf)

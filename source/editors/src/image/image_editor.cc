@@ -126,12 +126,19 @@ void ImageEditor::read_frame()
   });
 }
 
+// A Viewer that is waiting for the render shows how far that has come.
+bool ImageEditor::follows_render() const
+{
+  return context_.jobs.is_running("Rendering") &&
+         (slot_ == Slot::RenderResult || (slot_ == Slot::Viewer && !context_.viewer));
+}
+
 std::optional<image::Frame> ImageEditor::picture() const
 {
   if (slot_ == Slot::File) {
     return file_picture_;
   }
-  return slot_ == Slot::Viewer ? context_.viewer : context_.render_result;
+  return follows_render() || slot_ == Slot::RenderResult ? context_.render_result : context_.viewer;
 }
 
 void ImageEditor::refresh()
@@ -152,8 +159,7 @@ void ImageEditor::refresh()
 void ImageEditor::refresh_depth()
 {
   // Matching the eyes would take time from a render or from playback.
-  const bool is_changing =
-      context_.is_playing() || (slot_ == Slot::RenderResult && context_.jobs.is_running("Rendering"));
+  const bool is_changing = context_.is_playing() || follows_render();
   const std::optional<image::Frame> shown = picture();
   const bool is_warped = shown && image::format_of(*shown).lens.is_warped;
   const bool warns = warnings_->isChecked() && !is_warped;
@@ -172,6 +178,9 @@ void ImageEditor::refresh_depth()
 std::string ImageEditor::readout() const
 {
   const std::optional<image::Frame> shown = picture();
+  if (!shown && follows_render()) {
+    return "Rendering…";
+  }
   if (!shown) {
     return slot_ == Slot::RenderResult ? nothing_rendered : slot_ == Slot::Viewer ? context_.viewer_lack : "";
   }

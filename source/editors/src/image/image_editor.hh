@@ -39,6 +39,7 @@ private:
   void refresh_controls();
   void choose_eye(dna::EyeChoice eye);
   void zoom_by(float factor);
+  bool follows_render() const;
   void read_frame();
   void tell_needs();
   void refresh_depth();

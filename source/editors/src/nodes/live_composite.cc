@@ -65,30 +65,38 @@ void LiveComposite::update(dna::EyeChoice eyes)
     return;
   }
   last_render_ = context_.render_layers;
-  worker_.post(this,
-               [this, shot, frame, eyes, render = last_render_](const Progress &progress) -> Worker::Finish {
-                 if (std::exchange(render_given_, identity(render)) != identity(render)) {
-                   compositor_.set_render(render);
-                 }
-                 NodeFaults faults = compositor_.faults(shot, frame);
-                 std::optional<image::Image> picture;
-                 try {
-                   if (const std::optional<std::string> node = viewed_node(shot.compositor)) {
-                     picture = compositor_.evaluate(shot, frame, *node, eyes, progress);
-                   }
-                 }
-                 catch (const compositor::NodeError &error) {
-                   faults[error.node()] = error.cause();
-                 }
-                 return [this, faults, picture,
-                         lack = picture ? "" : lack_of_picture(shot.compositor, faults, render.has_value()),
-                         backdrop = picture ? left_eye(*picture, shot.output.color) : QImage()] {
-                   context_.viewer = picture;
-                   context_.viewer_lack = lack;
-                   context_.notify(changed::viewer);
-                   done_(faults, backdrop);
-                 };
-               });
+  context_.viewer_lack.clear();
+  worker_.post(
+      this, [this, shot, frame, eyes, render = last_render_](const Progress &progress) -> Worker::Finish {
+        if (std::exchange(render_given_, identity(render)) != identity(render)) {
+          compositor_.set_render(render);
+        }
+        NodeFaults faults = compositor_.faults(shot, frame);
+        std::optional<image::Image> picture;
+        try {
+          if (const std::optional<std::string> node = viewed_node(shot.compositor)) {
+            picture = compositor_.evaluate(shot, frame, *node, eyes, progress);
+          }
+        }
+        catch (const compositor::NodeError &error) {
+          faults[error.node()] = error.cause();
+        }
+        // The compositor's own words are for the command line.
+        for (auto &[node, cause] : faults) {
+          if (!render &&
+              std::ranges::contains(compositor::active_nodes(shot.compositor, "render_layers"), node)) {
+            cause = "Waiting for F12";
+          }
+        }
+        return [this, faults, picture,
+                lack = picture ? "" : lack_of_picture(shot.compositor, faults, render.has_value()),
+                backdrop = picture ? left_eye(*picture, shot.output.color) : QImage()] {
+          context_.viewer = picture;
+          context_.viewer_lack = lack;
+          context_.notify(changed::viewer);
+          done_(faults, backdrop);
+        };
+      });
 }
 
 } // namespace horopter::editors

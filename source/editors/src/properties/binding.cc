@@ -26,12 +26,21 @@ void set_in(dna::Shot &shot, const std::string &path, const rna::Value &value, f
   }
 }
 
+/// Changes nothing but a relative path.
+rna::Value from_folder(const Path &folder, const rna::Property &property, const rna::Value &value)
+{
+  const auto *path = property.kind == rna::Kind::File ? std::get_if<std::string>(&value) : nullptr;
+  return path && !path->empty() ? (folder / *path).lexically_normal().string() : value;
+}
+
 template<typename State> BindingPointer bind_draft(Draft<State> &draft, const std::function<float()> &frame)
 {
   const auto set = [&draft, frame](const std::string &path, const rna::Value &value, Gesture gesture) {
+    const rna::Property &property = rna::property(rna::ref(draft.state()), path);
     draft.change(
-        "Change " + rna::property(rna::ref(draft.state()), path).label,
-        [&](State &state) { set_in(state, path, value, frame()); }, gesture);
+        "Change " + property.label,
+        [&](State &state) { set_in(state, path, from_folder(draft.folder(), property, value), frame()); },
+        gesture);
   };
   const auto get = [&draft, frame](const std::string &path) {
     return kernel::get(draft.state(), path, frame());
@@ -114,6 +123,18 @@ BindingPointer bind_derived(Context &context, std::function<rna::Box(const dna::
     context.edit("Change " + rna::property(changed.ref(), path).label, change, gesture);
   };
   return std::make_shared<Binding>(root, set);
+}
+
+rna::Box with_paths_from(const Path &folder, const rna::Box &settings)
+{
+  rna::Box placed(settings.ref());
+  rna::for_each_value(settings.ref(),
+                      [&](const std::string &path, const rna::Property &property, const rna::Value &value) {
+                        if (property.kind == rna::Kind::File) {
+                          rna::set(placed.edit(), path, from_folder(folder, property, value));
+                        }
+                      });
+  return placed;
 }
 
 Sections sections_of(const BindingPointer &binding, const std::string &path, const std::string &title)

@@ -44,6 +44,9 @@ BindingPointer bind_struct(rna::Ref settings, std::function<void()> changed);
 BindingPointer bind_derived(Context &context, std::function<rna::Box(const dna::Shot &)> read,
                             std::function<void(dna::Shot &, const rna::Box &, const std::string &)> write);
 
+/// The settings with each relative path taken from `folder`.
+rna::Box with_paths_from(const Path &folder, const rna::Box &settings);
+
 /// One property in a panel.
 struct Row {
   BindingPointer binding;

@@ -34,9 +34,7 @@ void describe(rna::Builder<OutputFolders> &type)
 
 BindingPointer bind_output_folders(Context &context)
 {
-  const auto shot_folder = [&context] {
-    return context.file().empty() ? std::filesystem::current_path() : context.file().parent_path();
-  };
+  const auto shot_folder = [&context] { return context.shot_draft.folder(); };
   const auto read = [shot_folder](const dna::Shot &shot) {
     const auto folder_of = [&](const Path &output) {
       const Path below = output.parent_path().lexically_relative(shot_folder());

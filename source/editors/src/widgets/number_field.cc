@@ -78,12 +78,12 @@ QString NumberField::text(int digits) const
     return "Infinite";
   }
   const bool is_long = format_.whole || (std::abs(value_) >= 1e3 && std::abs(value_) < 1e9 && digits <= 4);
-  QString number = is_long ? QString::number(value_, 'f', 0) : QString::number(value_ + 0.0, 'g', digits);
-  if (format_.units.empty()) {
-    return number;
-  }
-  const QString unit = qt(format_.units.front().word);
-  return number + (unit == "°" || unit == "%" ? "" : " ") + unit;
+  const QString unit = format_.units.empty() ? QString() : qt(format_.units.front().word);
+  // Less than a thousandth of these is what arithmetic left over, and shows only to one who types.
+  const bool is_coarse = digits <= 4 && (unit == "%" || unit == "px" || unit == "°");
+  const double shown = is_coarse ? std::round(1000.0 * value_) / 1000.0 : value_;
+  const QString number = is_long ? QString::number(shown, 'f', 0) : QString::number(shown + 0.0, 'g', digits);
+  return number + (unit.isEmpty() || unit == "°" || unit == "%" ? "" : " ") + unit;
 }
 
 void NumberField::paintEvent(QPaintEvent * /*event*/)
@@ -106,7 +106,7 @@ void NumberField::paintEvent(QPaintEvent * /*event*/)
   }
 
   const QRect inner = rect().adjusted(8, 0, -8, 0);
-  const QString number = text(4);
+  const QString number = text();
   const int room = inner.width() - fontMetrics().horizontalAdvance(number + " ");
   painter.setPen(isEnabled() ? color::muted : color::disabled);
   painter.drawText(inner, Qt::AlignVCenter, fontMetrics().elidedText(format_.label, Qt::ElideRight, room));
@@ -226,7 +226,7 @@ void NumberField::end_typing(bool accept)
     change(*value, Gesture::Finished);
   }
   else {
-    warn("\"{}\" is not a number, so the value stays {}", typed, text(4).toStdString());
+    warn("\"{}\" is not a number, so the value stays {}", typed, text().toStdString());
   }
 }
 

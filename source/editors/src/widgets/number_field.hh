@@ -33,6 +33,8 @@ public:
   NumberField(NumberFormat format, std::function<void(double, Gesture)> changed);
 
   void set_value(double value);
+  /// With its unit. Four significant digits are shown, and more are offered for typing.
+  QString text(int digits = 4) const;
   /// Blends a colour into the background; an invalid one clears it.
   void set_tint(const QColor &tint);
   QSize sizeHint() const override;
@@ -56,7 +58,6 @@ private:
   };
 
   double step_per_pixel() const;
-  QString text(int digits) const;
   void change(double value, Gesture gesture);
   void end_drag(Gesture gesture);
   void begin_typing();

@@ -51,8 +51,11 @@ void TimeAxis::paint_ruler(QPainter &painter, int current_frame) const
   const int step = round_step(56.0 / pixels_per_frame());
   for (int frame = int(first_shown_ / step) * step; frame < first_shown_ + frames_shown_; frame += step) {
     const QRectF label = label_at(frame, 60.0);
-    if (std::abs(frame - current_frame) * pixels_per_frame() > 30.0) {
-      painter.drawText(label, Qt::AlignCenter, QString::number(frame));
+    const QString number = QString::number(frame);
+    const bool is_whole =
+        label.center().x() - 0.5 * widget_.fontMetrics().horizontalAdvance(number) >= margin_;
+    if (is_whole && std::abs(frame - current_frame) * pixels_per_frame() > 30.0) {
+      painter.drawText(label, Qt::AlignCenter, number);
     }
     painter.fillRect(QRectF(std::floor(label.center().x()), ruler_height, 1, widget_.height()),
                      QColor(0, 0, 0, 45));

@@ -77,7 +77,8 @@ void make_alignment_grid(QWidget &window, Context &context, const PictureShelf &
   GridJob suggested;
   recall_settings(rna::ref(suggested));
   open_settings_dialog(
-      &window, rna::Box(rna::ref(suggested)), "Show", [&context, shelf](const rna::Box &settings) {
+      &window, rna::Box(rna::ref(suggested)), "Show", [&context, shelf](const rna::Box &typed) {
+        const rna::Box settings = with_paths_from(context.shot_draft.folder(), typed);
         const auto &job = settings.as<GridJob>();
         if (job.output.empty()) {
           throw Error("Choose where the picture goes");

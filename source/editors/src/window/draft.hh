@@ -13,6 +13,9 @@ public:
 
   /// Empty until it has been saved.
   const Path &file() const { return file_; }
+  /// Where a path that the user types starts from: the document's folder, or until it has one the working
+  /// one.
+  Path folder() const { return file_.empty() ? std::filesystem::current_path() : file_.parent_path(); }
   /// Counts the documents that have been open, so that a job can tell that its own has gone.
   uint64_t loads() const { return loads_; }
   /// Counts all that has happened to it.

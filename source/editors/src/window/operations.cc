@@ -179,8 +179,9 @@ void Operations::write_frames(const std::string &title, const image::Destination
       throw Error("Choose where the files go, as in out/%V/shot.####.png or shot.mp4");
     }
     const bool is_own = chosen.output.empty() || chosen.output == own.output;
-    const render::Request request{is_own ? Path() : std::filesystem::absolute(chosen.output),
-                                  frames_of(chosen.frames)};
+    const render::Request request{
+        is_own ? Path() : (context_.active_draft().folder() / chosen.output).lexically_normal(),
+        frames_of(chosen.frames)};
     const Worker::Finish note_place = [this, output = request.output, is_of_shot = !context_.is_sequencing(),
                                        loads = context_.loads()] {
       if (is_of_shot && loads == context_.loads()) {

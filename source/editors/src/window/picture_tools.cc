@@ -130,7 +130,8 @@ void ask_to_convert(QWidget &window, Context &context, const ShownFiles &input, 
     suggested.conversion.input_camera = {.type = dna::PictureLens::Type(int(reading.lens.type) + 1),
                                          .dome = reading.lens.dome};
   }
-  const auto start = [&context](const rna::Box &settings) {
+  const auto start = [&context](const rna::Box &typed) {
+    const rna::Box settings = with_paths_from(context.active_draft().folder(), typed);
     const auto &job = settings.as<ConvertJob>();
     if (job.input.empty() || job.output.empty()) {
       throw Error("Choose an input and an output");

@@ -62,12 +62,19 @@ StatusArea::StatusArea(QMainWindow &window, Context &context)
       show_message(severity, message);
     });
   });
-  context.observe(this, changed::file, [this] {
+  // An error was about what went before.
+  const auto drop_error = [this] {
     if (severity_ == Severity::Error && age_.elapsed() > 1000) {
       show_hint();
     }
+  };
+  context.observe(this, changed::file, drop_error);
+  context.observe(this, changed::jobs, [this, drop_error] {
+    if (context_.jobs.newest() && job_->isHidden()) {
+      drop_error();
+    }
+    show_job();
   });
-  context.observe(this, changed::jobs, [this] { show_job(); });
 }
 
 StatusArea::~StatusArea()
@@ -126,8 +133,7 @@ void StatusArea::show_message(Severity severity, const QString &message)
       message == hint ? QString() : "<p>" + message.trimmed().toHtmlEscaped().replace('\n', "<br>") + "</p>");
   sign_->setIcon(icon(std::array{"info", "warning", "error"}.at(size_t(severity))));
   const int room = window_.width() - buttons_width - (context_.jobs.newest() ? job_width : 0);
-  const bool fits = message == hint || (!message.trimmed().contains('\n') &&
-                                        message_->fontMetrics().horizontalAdvance(message_->text()) < room);
+  const bool fits = message == hint || message_->fontMetrics().horizontalAdvance(message_->text()) < room;
   fits ? balloon_->hide() : balloon_->show_text(message.trimmed(), backgrounds.at(size_t(severity)));
   dismiss_->setVisible(severity != Severity::Info || !fits);
   expiry_.stop();
