@@ -300,7 +300,7 @@ TEST_F(Stereography, SwappedEyesShowInThePerspectiveOfPlainBoxes)
 {
   SKIP_WITHOUT_SHARED_FILES();
   horopter("preview --size 960x540 -o %V.png --set world.color=1",
-           {shared_file("data/scenes/gltf/CornellBox.glb")});
+           {shared_file("data/scenes/gltf/MorphStressTest.glb")});
   EXPECT_FALSE(kinds("left.png right.png").contains("swapped"));
   EXPECT_TRUE(kinds("right.png left.png").contains("swapped"));
 }

@@ -285,17 +285,18 @@ RC_GTEST_PROP(Animation, FollowsAPlainMapThroughAnyEditsAndSoDoEarlierCopies, ()
   }
   for (const auto &[kept, expected] : versions) {
     for (const std::string prefix : {"", "1", "25"}) {
-      const Animation::Curves found = kept.curves(prefix);
-      auto next = found.begin();
+      std::vector<std::string> paths;
       for (const auto &[path, keys] : expected) {
         Curve curve;
         for (const auto &[frame, value] : keys) {
           curve.push_back({frame, value});
         }
         RC_ASSERT(bool(*kept.find(path) == curve));
-        RC_ASSERT(bool(!path.starts_with(prefix) || (next != found.end() && (next++)->first == path)));
+        if (path.starts_with(prefix)) {
+          paths.push_back(path);
+        }
       }
-      RC_ASSERT(bool(next == found.end()));
+      RC_ASSERT(std::ranges::equal(std::views::keys(kept.curves(prefix)), paths));
     }
   }
 }
