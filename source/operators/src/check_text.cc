@@ -110,6 +110,9 @@ std::string verdict_of(const Check &check)
     return fmt::format("Faults in {} of {}", faulty.size(), frame_count(check.frames.size()));
   }
   const size_t judged = std::ranges::count(check.frames, "", &CheckedFrame::note);
+  if (judged == 0) {
+    return "No faults found, but depth could not be judged";
+  }
   return judged == check.frames.size() ? fmt::format("No faults in {}", frame_count(judged))
                                        : fmt::format("No faults found, but only {} of {} could be judged",
                                                      judged, frame_count(check.frames.size()));
