@@ -4,6 +4,12 @@ find_package(nanobind CONFIG REQUIRED HINTS ${Python_SITELIB}/nanobind/cmake)
 # The build folder is laid out like an installation, so the module and the programs find each other in both.
 set(site_packages lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages)
 set(package ${PROJECT_BINARY_DIR}/${site_packages}/horopter)
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES -fsanitize=address)
+  # Python is built without the sanitizer, and never frees all that it has. Its children must not get the runtime.
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.asan-x86_64.so
+    OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+  set(launcher "env ASAN_OPTIONS=detect_leaks=0 /lib64/ld-linux-x86-64.so.2 --preload '${runtime} libstdc++.so.6' ")
+endif()
 configure_file(horopter-python.in ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/horopter-python @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cc)
@@ -26,9 +32,9 @@ list(TRANSFORM scripts PREPEND horopter/)
 
 set(stubs ${package}/_native.pyi ${package}/properties.pyi)
 add_custom_command(OUTPUT ${stubs} DEPENDS horopter_native write_stubs.py VERBATIM
-  COMMAND Python::Interpreter -I ${CMAKE_CURRENT_SOURCE_DIR}/write_stubs.py ${package})
-# Python itself is not built with a sanitizer, and so cannot load a module that is.
-if(CMAKE_CXX_FLAGS_RELEASE MATCHES -fsanitize)
+  COMMAND ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/horopter-python -I ${CMAKE_CURRENT_SOURCE_DIR}/write_stubs.py ${package})
+# The thread sanitizer would need a Python that is built with it.
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES -fsanitize=thread)
   set(stubs "")
 endif()
 add_custom_target(horopter_python ALL DEPENDS ${stubs})

@@ -161,8 +161,8 @@ TEST_F(Farm, JoinsAMovieOnlyOnceAllItsFramesAreThere)
   EXPECT_EQ(movie.clip().format.size, int2(32, 24));
 }
 
-// Python cannot load a module that is built with a sanitizer.
-#if !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer)
+// Python cannot load a module that is built with the thread sanitizer.
+#if !__has_feature(thread_sanitizer)
 TEST_F(Farm, IsDrivenFromPython)
 {
   write_shot("ball.hshot", rolling_ball);
