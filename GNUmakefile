@@ -8,7 +8,7 @@ IN_ENVIRONMENT := build_files/in_environment.sh
 .PHONY: all configure run test benchmark fuzz install package lint format clean
 
 all: configure
-	@$(IN_ENVIRONMENT) cmake --build $(BUILD) --target horopter horopter-app horopter_python
+	@$(IN_ENVIRONMENT) cmake --build $(BUILD) --target horopter horopter-app horopter_python horopter_add_on
 
 configure:
 	@$(IN_ENVIRONMENT) cmake --preset $(PRESET) --log-level=WARNING

@@ -1,6 +1,14 @@
 # What is installed beside the programs and the Python module.
 
-install(DIRECTORY blender demo python DESTINATION share/horopter PATTERN __pycache__ EXCLUDE)
+# Blender installs an add-on of several files from an archive.
+file(GLOB bridge CONFIGURE_DEPENDS blender/horopter_bridge/*.py)
+set(add_on ${PROJECT_BINARY_DIR}/horopter_bridge.zip)
+add_custom_command(OUTPUT ${add_on} DEPENDS ${bridge} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/blender VERBATIM
+  COMMAND ${CMAKE_COMMAND} -E tar cf ${add_on} --format=zip ${bridge})
+add_custom_target(horopter_add_on ALL DEPENDS ${add_on})
+install(FILES ${add_on} DESTINATION share/horopter/blender)
+
+install(DIRECTORY demo python DESTINATION share/horopter PATTERN __pycache__ EXCLUDE)
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION share/doc/horopter)
 install(DIRECTORY ../doc DESTINATION share/doc/horopter)
 

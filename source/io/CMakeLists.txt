@@ -9,8 +9,12 @@ horopter_module(io USES base optics image tracer rna dna kernel compositor
                 PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer ${OPENVDB_LIBRARY} TBB::tbb)
 
 # The program carries the Blender bridge inside it.
-set(bridge ${PROJECT_SOURCE_DIR}/release/blender/horopter_bridge.py)
+file(GLOB bridge CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/release/blender/horopter_bridge/*.py)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${bridge})
-file(READ ${bridge} bridge_text)
-file(CONFIGURE OUTPUT generated/horopter_bridge.inc CONTENT "R\"python(@bridge_text@)python\"" @ONLY)
+foreach(file IN LISTS bridge)
+  cmake_path(GET file FILENAME name)
+  file(READ ${file} text)
+  string(APPEND bridge_text "{\"${name}\", R\"python(${text})python\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/horopter_bridge.inc CONTENT "@bridge_text@" @ONLY)
 target_include_directories(horopter_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

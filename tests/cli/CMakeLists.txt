@@ -1,2 +1,2 @@
 horopter_tests(cli horopter_image horopter_rna)
-add_dependencies(cli_test horopter)
+add_dependencies(cli_test horopter horopter_add_on)

@@ -71,8 +71,7 @@ def markers(_):
 
 def round_trip(horopter):
     """Takes the rig of rig.hshot with the add-on, renders, and sends the scene back."""
-    sys.path.append(os.path.join(os.path.dirname(__file__), "../../release/blender"))
-    sys.dont_write_bytecode = True
+    bpy.ops.preferences.addon_install(filepath=os.path.join(os.path.dirname(horopter), "../horopter_bridge.zip"))
     bpy.ops.wm.open_mainfile(filepath=os.path.abspath("scene é.blend"), use_scripts=False)
     addon_utils.enable("horopter_bridge", default_set=True)
     bpy.context.preferences.addons["horopter_bridge"].preferences.program = horopter
@@ -143,5 +142,6 @@ def scripted(_horopter):
         os.remove("driver_ran")
 
 
-task, *arguments = sys.argv[sys.argv.index("--") + 1 :]
-globals()[task](*arguments)
+if __name__ == "__main__":
+    task, *arguments = sys.argv[sys.argv.index("--") + 1 :]
+    globals()[task](*arguments)

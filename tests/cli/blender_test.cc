@@ -12,12 +12,13 @@ struct Blender : InFolder {
     }
   }
 
-  void blender(const std::string &task) const
+  void blender(const std::string &task, const char *script = "tests/cli/blender_scenes.py") const
   {
-    const Outcome outcome =
-        run(words("blender --background --factory-startup -noaudio --python-exit-code 1 --python",
-                  {std::filesystem::absolute("tests/cli/blender_scenes.py"), "--", task, horopter_program()}),
-            folder.path());
+    std::filesystem::create_directory(folder / "scripts");
+    const Outcome outcome = run(words("env BLENDER_USER_SCRIPTS=scripts blender --background "
+                                      "--factory-startup -noaudio --python-exit-code 1 --python",
+                                      {std::filesystem::absolute(script), "--", task, horopter_program()}),
+                                folder.path());
     if (outcome.status != 0) {
       throw Error("Blender failed: {}{}", outcome.out, outcome.err);
     }
@@ -76,6 +77,37 @@ TEST_F(Blender, LightsSkyAndFogAreAsBrightAsInCycles)
   };
   const float3 ratio = totals("ours.exr") / totals("cycles.exr");
   EXPECT_TRUE(ratio.equalWithAbsError(float3(1.0f), 0.03f)) << ratio;
+}
+
+TEST_F(Blender, ScenesAsArtistsBuildThemLookAsInCycles)
+{
+  blender("", "tests/cli/blender_habits.py");
+  horopter("save habits.blend -o habits.hshot");
+  const Outcome rendered =
+      attempt("render habits.hshot --frames 3 --set scene.stereo.enabled=false --set render.denoise=false "
+              "--set render.samples=16 -o ours.exr");
+  EXPECT_FALSE(rendered.err.contains("warning")) << rendered.err;
+  const image::Image ours = picture("ours.exr");
+  const image::Image theirs = picture("cycles.exr");
+  constexpr int side = 32;
+  const auto mean = [](const image::Image &image, int cell) {
+    float3 sum(0.0f);
+    for (int index = 0; index < side * side; index++) {
+      const float *pixel =
+          image.views()[0].color.at(cell % 6 * side + index % side, cell / 6 * side + index / side);
+      sum += float3(pixel[0], pixel[1], pixel[2]);
+    }
+    return sum / float(side * side);
+  };
+  for (int cell = 0; cell < 24; cell++) {
+    EXPECT_TRUE(mean(ours, cell).equalWithAbsError(mean(theirs, cell), 0.015f))
+        << "cell " << cell << ": " << mean(ours, cell) << " against " << mean(theirs, cell);
+  }
+
+  const Outcome lacking = attempt("info lacking.blend");
+  for (const char *named : {"gone.png is missing", "holdout", "Ray Visibility", "Ripple", "drivers"}) {
+    EXPECT_TRUE(lacking.err.contains(named)) << named << " in " << lacking.err;
+  }
 }
 
 TEST_F(Blender, FbxBringsBlendShapesAndAreaLights)

@@ -27,7 +27,7 @@ def test_an_installation_stands_alone(build, program):
     assert (prefix / f"share/icons/hicolor/scalable/apps/{entry['Desktop Entry']['Icon']}.svg").exists()
     for declared in re.findall('mime-type type="(.*)"', (prefix / "share/mime/packages/horopter.xml").read_text()):
         assert declared in entry["Desktop Entry"]["MimeType"].split(";")
-    assert (prefix / "share/horopter/blender/horopter_bridge.py").exists()
+    assert (prefix / "share/horopter/blender/horopter_bridge.zip").exists()
     assert (prefix / "share/doc/horopter/doc/python.md").exists()
 
 

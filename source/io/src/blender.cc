@@ -8,9 +8,10 @@ namespace horopter::io {
 
 namespace {
 
-constexpr std::string_view bridge_script =
+/// Their names and texts.
+constexpr std::initializer_list<std::pair<std::string_view, std::string_view>> bridge_files{
 #include "horopter_bridge.inc"
-    ;
+};
 
 /// The bridge's own message, or else the last line that Blender wrote.
 std::string_view cause_of(const ProgramResult &result)
@@ -29,9 +30,11 @@ void read_with_blender(SceneFile &file, const Progress &progress)
 {
   require_readable(file.source.path);
   const ScratchFolder scratch;
-  const Path script = scratch.path() / "horopter_bridge.py";
+  const Path script = scratch.path() / "horopter_bridge/convert.py";
   const Path exported = scratch.path() / "scene.glb";
-  write_file(script, bridge_script);
+  for (const auto &[name, text] : bridge_files) {
+    write_file(script.parent_path() / name, text);
+  }
 
   const char *chosen = std::getenv("HOROPTER_BLENDER");
   const ProgramResult result = run_program(

@@ -31,18 +31,30 @@ void note_clashes(const rna::Items &incoming, rna::Items present, rna::Links &na
   }
 }
 
-/// `objects.OLD.PROPERTY` with the object's new name. The longest name that fits is the object's.
-std::string renamed_path(const std::string &path, const SceneFile &file, const rna::Links &names)
+/// `objects.OLD.PROPERTY` with the new name, or the same for a material. The longest name that fits is meant.
+std::string renamed_path(const std::string &path, const SceneFile &file, const dna::Source &source)
 {
-  constexpr std::string_view prefix = "objects.";
-  for (size_t end = path.rfind('.'); path.starts_with(prefix) && end > prefix.size();
+  const std::string prefix = path.substr(0, path.find('.') + 1);
+  const bool is_object = prefix == "objects.";
+  const rna::Items &items = is_object ? static_cast<const rna::Items &>(file.objects) : file.materials;
+  const rna::Links &names = is_object ? source.renamed_objects : source.renamed_materials;
+  for (size_t end = path.rfind('.'); (is_object || prefix == "materials.") && end > prefix.size();
        end = path.rfind('.', end - 1)) {
     const std::string name = path.substr(prefix.size(), end - prefix.size());
-    if (file.objects.contains(name)) {
-      return fmt::format("{}{}{}", prefix, renamed(names, name), path.substr(end));
+    if (items.contains(name)) {
+      return prefix + renamed(names, name) + path.substr(end);
     }
   }
   return path;
+}
+
+void adopt_curves(dna::Shot &shot, const dna::Source &source, const SceneFile &file, std::string_view prefix)
+{
+  for (const auto &[path, curve] : file.animation.curves(prefix)) {
+    const std::string full = renamed_path(path, file, source);
+    shot.animation.set_curve(full, *curve);
+    shot.imported.animation.set_curve(full, *curve);
+  }
 }
 
 /// Imported items come first, however a shot was put together, since their order decides a render's noise.
@@ -97,11 +109,8 @@ void merge_contents(dna::Shot &shot, dna::Source &source, const SceneFile &file)
   }
   put_imported_first(shot.objects, shot.imported.objects);
   put_imported_first(shot.materials, shot.imported.materials);
-  for (const auto &[path, curve] : file.animation.curves()) {
-    const std::string full = renamed_path(path, file, source.renamed_objects);
-    shot.animation.set_curve(full, *curve);
-    shot.imported.animation.set_curve(full, *curve);
-  }
+  adopt_curves(shot, source, file, "objects.");
+  adopt_curves(shot, source, file, "materials.");
 }
 
 Given adopt_settings(dna::Shot &shot, const dna::Source &source, const SceneFile &file, bool is_first)
@@ -112,13 +121,16 @@ Given adopt_settings(dna::Shot &shot, const dna::Source &source, const SceneFile
         file.camera.empty() ? kernel::first_camera(shot) : renamed(source.renamed_objects, file.camera);
   }
   for (const std::string &path : file.given) {
-    given.insert(renamed_path(path, file, source.renamed_objects));
+    given.insert(renamed_path(path, file, source));
   }
   for (const auto &[path, value] : file.settings) {
     if (is_first) {
       kernel::set(shot, path, value);
       given.insert(path);
     }
+  }
+  if (is_first) {
+    adopt_curves(shot, source, file, "world.");
   }
   if (!given.contains("scene.frame_end")) {
     const double last = std::min<double>(std::round(file.duration * shot.scene.fps), dna::largest_frame);

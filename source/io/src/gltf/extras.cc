@@ -12,7 +12,7 @@ namespace {
 /// A scene file may describe its picture, but not say where files are written.
 bool may_set(std::string_view path)
 {
-  return path.starts_with("scene.") || path.starts_with("world.") ||
+  return path.starts_with("scene.") || path.starts_with("world.") || path == "output.color.exposure" ||
          (path.starts_with("render.") && !path.starts_with("render.output"));
 }
 
