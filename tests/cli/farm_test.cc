@@ -159,6 +159,30 @@ TEST_F(Farm, JoinsAMovieOnlyOnceAllItsFramesAreThere)
   EXPECT_EQ(movie.layout(), "top-bottom");
   EXPECT_EQ(movie.clip().frames.size(), 4U);
   EXPECT_EQ(movie.clip().format.size, int2(32, 24));
+
+  // A frame's rounding shows best in a movie of many bits.
+  const std::string deep = " ball.hshot --set output.codec=prores -o ";
+  horopter("farm submit --job deep --chunk 4" + deep + "farm.mov");
+  horopter("render" + deep + "local.mov");
+  await_status("deep", "farm.mov is finished");
+  for (const int frame : movie.clip().frames) {
+    EXPECT_TRUE(same_pixels(picture("farm.mov", frame), picture("local.mov", frame))) << frame;
+  }
+}
+
+TEST_F(Farm, RendersNothingFromASceneThatHasChanged)
+{
+  const std::string triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+  write_file(folder / "set.obj", triangle);
+  write_file(gate(), "");
+  horopter("farm submit set.obj --size 8x8 --set render.denoise=false --frames 1-2 -o a.#.exr --job job");
+  await_status("job", "1 of 2 frames finished");
+  write_file(folder / "set.obj", triangle + "v 0 0 1\nf 1 2 4\n");
+  std::filesystem::remove(gate());
+  const Outcome status = await_status("job", "stopped without frames 2.");
+  EXPECT_TRUE(status.err.contains("set.obj has changed") && !status.err.contains("only what")) << status.err;
+  EXPECT_TRUE(read_file(folder / "job/logs/render1.log").contains("set.obj has changed"));
+  EXPECT_FALSE(std::filesystem::exists(folder / "a.2.exr"));
 }
 
 // Python cannot load a module that is built with the thread sanitizer.

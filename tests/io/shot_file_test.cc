@@ -1,3 +1,4 @@
+#include "io/default_rig.hh"
 #include "kernel/document.hh"
 #include "kernel/objects.hh"
 #include "rna/access.hh"
@@ -184,6 +185,40 @@ TEST_F(Shots, KeepTheirChangesWhileAMaterialAndTheCameraGoByOtherNames)
   const dna::Material &paint = shot.materials.at(shot.objects.at("Prop").part_materials.at(0));
   EXPECT_EQ(paint.base_color, float3(0.0f, 1.0f, 0.0f));
   EXPECT_EQ(paint.metallic, 0.0f);
+}
+
+TEST_F(Shots, ForgetACameraThatHasLeftItsSceneOnlyIfNobodyChangedIt)
+{
+  const auto outlives_its_scene = [&](const std::vector<std::string> &changes,
+                                      const std::string &by_hand = "0.25") {
+    dna::Shot shot = imported(write_set(R"(, {"name": "Spare", "camera": 0})"));
+    shot.objects.put("Flag", {});
+    run(shot, {"objects.Spare.camera.stereo.interocular_distance=0.25",
+               "objects.Spare.camera.parallax.near_distance=2"});
+    note_default_rig(shot, "Spare");
+    const dna::Shot read = saved_and_read(saved_and_read(shot));
+    EXPECT_TRUE(read == shot);
+    run(shot = read, changes);
+    write_shot(shot, path);
+    std::string text = read_file(path);
+    write_file(path, text.replace(text.find("0.25"), 4, by_hand));
+    write_set();
+    return saved_and_read(read_shot(path).shot).objects.contains("Spare");
+  };
+  EXPECT_FALSE(outlives_its_scene({}));
+  EXPECT_TRUE(warnings.messages.empty());
+  EXPECT_TRUE(outlives_its_scene({}, "0.5"));
+  for (const char *change :
+       {"objects.Spare.camera.stereo.convergence_distance=9", "objects.Spare.camera.lens=80",
+        "objects.Spare.camera.lens@3=80", "objects.Flag.parent=Spare"}) {
+    EXPECT_TRUE(outlives_its_scene({change})) << change;
+  }
+}
+
+TEST_F(Shots, SuggestOnlyCamerasAsTheirCamera)
+{
+  dna::Shot shot = imported(write_set());
+  EXPECT_TRUE(fails_with([&] { run(shot, {"scene.camera=Prob"}); }, {"no camera", "Did you mean 'Eye'"}));
 }
 
 TEST_F(Shots, KeepEveryKindOfChangeToAnAbsentMaterialThatTheirOwnObjectWears)

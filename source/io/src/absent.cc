@@ -1,5 +1,7 @@
 #include "absent.hh"
 
+#include "io/default_rig.hh"
+#include "kernel/objects.hh"
 #include "rna/access.hh"
 #include "rna/storage.hh"
 
@@ -94,7 +96,83 @@ struct Merge {
   }
 };
 
+Json digest_of(const Json &entry)
+{
+  return fmt::format("{:016x}", std::hash<std::string>()(entry.dump()));
+}
+
+bool is_untouched(const Json &json, const std::string &camera)
+{
+  return json["default_rigs"][camera] && json["default_rigs"][camera] == digest_of(json["objects"][camera]);
+}
+
+bool is_needed(const Json &json, const std::string &object)
+{
+  const auto is_child = [&](const auto &entry) { return entry.second["parent"] == Json(object); };
+  const auto is_keyed = [&](const auto &entry) { return entry.first.starts_with("objects." + object + "."); };
+  return std::ranges::any_of(json["objects"].object(), is_child) ||
+         std::ranges::any_of(json["animation"].object(), is_keyed);
+}
+
 } // namespace
+
+bool lacks_own_rig(const dna::Object &imported)
+{
+  // No scene file holds a bracket, so one comes from note_default_rig().
+  return imported.type == dna::ObjectType::Camera && (imported.camera.stereo == optics::StereoSettings() ||
+                                                      imported.camera.parallax.near_distance > 0.0f);
+}
+
+void note_default_rig(dna::Shot &shot, const std::string &camera)
+{
+  const dna::Object *original = shot.imported.objects.find(camera);
+  const dna::Object &object = shot.objects.at(camera);
+  if (original != nullptr && object.origin == camera && lacks_own_rig(*original)) {
+    dna::Camera &base = shot.imported.objects.edit(camera).camera;
+    base.stereo.interocular_distance = object.camera.stereo.interocular_distance;
+    base.stereo.convergence_distance = object.camera.stereo.convergence_distance;
+    base.parallax = object.camera.parallax;
+  }
+}
+
+Json default_rigs_json(const dna::Shot &shot, const Json &objects)
+{
+  Json digests = Json::Object();
+  for (const auto &[name, original] : shot.imported.objects) {
+    const dna::Object *object = lacks_own_rig(original) ? shot.objects.find(name) : nullptr;
+    // A stand-in holds changes that only look like none.
+    const bool is_waiting =
+        shot.waiting && object != nullptr && !paths_under(*shot.waiting, "objects." + name + ".").empty();
+    if (object != nullptr && !is_waiting && rna::equal(rna::ref(*object), rna::ref(original))) {
+      digests.add(name, digest_of(objects[name]));
+    }
+  }
+  return digests;
+}
+
+Json without_unused_cameras(const Json &json, const dna::Shot &shot)
+{
+  if (!json["default_rigs"] || kernel::first_camera(shot).empty()) {
+    return json;
+  }
+  Json::Object objects = json["objects"].object();
+  std::erase_if(objects, [&](const auto &entry) {
+    return !shot.objects.contains(entry.first) && is_untouched(json, entry.first) &&
+           !is_needed(json, entry.first);
+  });
+  Json rest = json;
+  rest.edit("objects") = std::move(objects);
+  return rest;
+}
+
+void read_default_rigs(dna::Shot &shot, const Json &json)
+{
+  for (const auto &[name, digest] : json["default_rigs"].object()) {
+    if (shot.objects.contains(name) && is_untouched(json, name)) {
+      note_default_rig(shot, name);
+    }
+  }
+}
 
 StandIns::StandIns(dna::Shot &shot, const Json &json)
 {

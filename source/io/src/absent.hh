@@ -36,6 +36,20 @@ private:
   std::set<std::string> materials_;
 };
 
+/// Whether a scene's camera has no rig from its file.
+bool lacks_own_rig(const dna::Object &imported);
+
+/// For each camera of a scene that the user has not changed, a digest of its entry in `objects`. An entry
+/// that is edited by hand no longer fits it.
+rna::Json default_rigs_json(const dna::Shot &shot, const rna::Json &objects);
+
+/// The file without such cameras, where they have left the scenes that `shot` has read and nothing needs
+/// them.
+rna::Json without_unused_cameras(const rna::Json &json, const dna::Shot &shot);
+
+/// Call once the file's objects have been read.
+void read_default_rigs(dna::Shot &shot, const rna::Json &json);
+
 /// Adds what the file said about a stand-in to its entry. That may equal the stand-in's own value and still
 /// be a change to the real item.
 void add_waiting(rna::Json &entry, rna::ConstRef item, const std::string &path, const dna::Shot &shot,

@@ -37,11 +37,13 @@ Json items_json(const dna::Shot &shot, rna::Collection<T> dna::Contents::*member
     if constexpr (std::is_same_v<T, dna::Object>) {
       // A rig that the scene file does not give is the shot's, and a later change of defaults must not reach
       // it.
-      if (original != nullptr && item.type == dna::ObjectType::Camera &&
-          original->camera.stereo == optics::StereoSettings()) {
+      if (original != nullptr && item.type == dna::ObjectType::Camera && lacks_own_rig(*original)) {
         const Json whole = rna::to_json(rna::ref(item.camera), folder);
         for (const char *group : {"stereo", "dome"}) {
           entry.edit("camera").edit(group) = whole[group];
+        }
+        if (original->camera.parallax.near_distance > 0.0f) {
+          entry.edit("camera").edit("parallax") = whole["parallax"];
         }
       }
     }
@@ -101,9 +103,14 @@ Json plain_json(const dna::Shot &shot, const Path &folder)
 
 Json shot_json(const dna::Shot &shot, const Path &folder)
 {
-  const Json json = plain_json(shot, folder);
-  return shot.unlinked ? with_changes(*shot.unlinked, plain_json(shot.unlinked->opened, folder), json, folder)
-                       : json;
+  Json json = plain_json(shot, folder);
+  if (shot.unlinked) {
+    return with_changes(*shot.unlinked, plain_json(shot.unlinked->opened, folder), json, folder);
+  }
+  if (Json rigs = default_rigs_json(shot, json["objects"]); !rigs.object().empty()) {
+    json.add("default_rigs", std::move(rigs));
+  }
+  return json;
 }
 
 void check_format(const Json &json)
@@ -243,28 +250,31 @@ void read_camera_and_keyframes(ShotFile &file, const Json &json, const Path &fol
   });
 }
 
-ShotFile from_json(const Json &json, const Path &folder, const Progress &progress)
+ShotFile from_json(const Json &stored, const Path &folder, const Progress &progress)
 {
-  check_format(json);
+  check_format(stored);
   compositor::register_nodes();
   ShotFile file;
   dna::Shot &shot = file.shot;
   const rna::Reading reading{folder, [&](const std::string &path) { file.given.insert(path); }};
 
-  rna::read_json(rna::ref(shot), Json::Object{{"sources", json["sources"]}}, reading);
-  reserve_own(shot.objects, json, "objects");
-  reserve_own(shot.materials, json, "materials");
+  rna::read_json(rna::ref(shot), Json::Object{{"sources", stored["sources"]}}, reading);
+  reserve_own(shot.objects, stored, "objects");
+  reserve_own(shot.materials, stored, "materials");
   const bool is_linked = read_sources(file, progress);
+  const Json json = is_linked ? without_unused_cameras(stored, shot) : stored;
   start_own(shot.objects, shot.imported.objects, json["objects"]);
   start_own(shot.materials, shot.imported.materials, json["materials"]);
   const StandIns stand_ins(shot, json);
 
   for (const auto &[key, value] : json.object()) {
-    if (!std::ranges::contains(std::array{"format", "version", "sources", "replaced", "animation", "camera"},
-                               key)) {
+    if (!std::ranges::contains(
+            std::array{"format", "version", "sources", "replaced", "default_rigs", "animation", "camera"},
+            key)) {
       rna::read_json(rna::ref(shot), Json::Object{{key, value}}, reading);
     }
   }
+  read_default_rigs(shot, json);
   std::vector<std::string> warnings;
   drop_missing_parents(shot, warnings);
   note_missing_items(shot, warnings);

@@ -52,6 +52,14 @@ void check_reference(const dna::Shot &shot, const std::string &full, const rna::
   if (collection == nullptr) {
     return;
   }
+  if (full == "scene.camera" && !shot.objects.contains(name)) {
+    std::vector<std::string> cameras = shot.objects.names();
+    std::erase_if(cameras, [&](const std::string &object) {
+      return shot.objects.at(object).type != dna::ObjectType::Camera;
+    });
+    throw UsageError("no camera is called '{}'{}", name,
+                     cameras.empty() ? "" : fmt::format(". Did you mean '{}'?", nearest_name(name, cameras)));
+  }
   const int index = collection->field<rna::Items>(static_cast<const void *>(&shot)).require(name);
   if (full == "scene.camera" && shot.objects[index].type != dna::ObjectType::Camera) {
     throw UsageError("'{}' is not a camera", name);

@@ -1,6 +1,7 @@
 #include "defaults.hh"
 
 #include "base/log.hh"
+#include "io/default_rig.hh"
 #include "kernel/objects.hh"
 #include "kernel/properties.hh"
 #include "render/depth_survey.hh"
@@ -193,6 +194,7 @@ void give_default_rigs(dna::Shot &shot, const io::Given &given, render::Renderer
       seen.add(render::measure_bracket(snapshot, object, renderer.tracer, eye), frame);
     }
     fit_rig(shot, name, *seen.bracket);
+    io::note_default_rig(shot, name);
   }
 }
 

@@ -3,9 +3,12 @@
 #include "base/files.hh"
 #include "base/log.hh"
 #include "base/program.hh"
+#include "base/signature.hh"
 #include "base/text.hh"
 #include "image/source.hh"
 #include "io/shot_file.hh"
+#include "operators/open.hh"
+#include "operators/render.hh"
 #include "render/resume.hh"
 #include "rna/json.hh"
 
@@ -72,9 +75,20 @@ Json read_job(const Path &folder)
   }
 }
 
-void write_job(const Path &folder, const std::vector<render::Target> &targets, const Path &movie)
+void write_job(const Path &folder, const dna::Shot &shot, const std::vector<render::Target> &targets,
+               const Path &movie)
 {
   Json job = Json::Object{{"stamp", targets.front().clip.stamp}, {"movie", movie.string()}};
+  std::set inputs(std::from_range, targets.front().clip.inputs);
+  inputs.insert(targets.front().destination.warp_mesh);
+  for (const auto &[name, source] : shot.sources) {
+    inputs.insert(source.path);
+  }
+  inputs.erase(Path());
+  for (const Path &input : inputs) {
+    job.edit("inputs").push(
+        Json::Object{{"path", fs::absolute(input).string()}, {"state", files_signature({input})}});
+  }
   for (const auto &[frame, files] : render::files_of(targets)) {
     Json &entry = job.edit("frames").push(Json::Object{{"frame", frame}});
     for (const Path &file : files) {
@@ -82,6 +96,26 @@ void write_job(const Path &folder, const std::vector<render::Target> &targets, c
     }
   }
   write_file(folder / "job.json", job.dump() + "\n");
+}
+
+/// What to tell the user if an input is not the one submitted.
+std::optional<std::string> change_in(const Json &job)
+{
+  for (const Json &input : job["inputs"].array()) {
+    if (files_signature({Path(input["path"].text())}) != input["state"].text()) {
+      return fmt::format("{} has changed since the job was submitted, so its tasks render no more frames. "
+                         "Submit it again, to render all frames from the new version",
+                         input["path"].text());
+    }
+  }
+  return std::nullopt;
+}
+
+void require_same_inputs(const Json &job)
+{
+  if (const std::optional<std::string> change = change_in(job)) {
+    throw Error("{}", *change);
+  }
 }
 
 std::vector<int> unfinished_frames(const Json &job)
@@ -99,10 +133,12 @@ std::vector<int> unfinished_frames(const Json &job)
   return frames;
 }
 
-/// The frames of a movie are kept as plain linear light. The join applies what the output asks for.
+/// The frames of a movie are kept as plain linear light, unrounded. The join applies what the output asks
+/// for.
 dna::Shot for_movie_frames(dna::Shot shot)
 {
   shot.output = {};
+  shot.output.bit_depth = 32;
   shot.render.output_right.clear();
   if (shot.camera() != nullptr) {
     shot.objects.edit(shot.scene.camera).camera.warp_mesh.clear();
@@ -133,7 +169,7 @@ std::string queue_frames(const Path &folder, const std::vector<int> &frames, con
   for (const auto chunk : std::views::chunk(frames, ptrdiff_t(each))) {
     commands += fmt::format("  {}) frames={} ;;\n", tasks++, fmt::join(chunk, ","));
   }
-  commands += fmt::format("esac\nexec {} render shot.hshot --frames=\"$frames\" --resume "
+  commands += fmt::format("esac\nexec {} farm task \"$PWD\" --frames=\"$frames\" "
                           "--threads=\"${{SLURM_CPUS_ON_NODE:-0}}\"",
                           shell_word(request.program.native()));
   std::vector<std::string> options = request.sbatch_options;
@@ -174,14 +210,15 @@ Path submit_to_farm(const dna::Shot &original, const FarmRequest &request)
   }
   io::write_shot(shot, folder / "shot.hshot");
   // The stamp must be the one that the nodes find.
-  targets = render::targets_of(io::read_shot(folder / "shot.hshot").shot, {.frames = frames});
+  shot = io::read_shot(folder / "shot.hshot").shot;
+  targets = render::targets_of(shot, {.frames = frames});
   for (const render::Target &target : targets) {
     if (image::is_movie(target.destination.output)) {
       throw UsageError("a File Output node cannot write a movie on the farm, as it would to {}",
                        target.destination.output);
     }
   }
-  write_job(folder, targets, movie);
+  write_job(folder, shot, targets, movie);
 
   std::vector<std::string> join_options = request.sbatch_options;
   if (const std::vector<int> unfinished = unfinished_frames(read_job(folder)); unfinished.empty()) {
@@ -193,7 +230,8 @@ Path submit_to_farm(const dna::Shot &original, const FarmRequest &request)
         {"--dependency=afterok:" + queue_frames(folder, unfinished, request), "--kill-on-invalid-dep=yes"});
   }
   if (!movie.empty()) {
-    queue_script(folder, "join", fmt::format("exec {} farm join .", shell_word(request.program.native())),
+    queue_script(folder, "join",
+                 fmt::format("exec {} farm join \"$PWD\"", shell_word(request.program.native())),
                  join_options);
   }
   return folder;
@@ -208,7 +246,23 @@ FarmStatus farm_status(const Path &folder)
                     .movie = job["movie"].text()};
   status.unfinished = unfinished_frames(job);
   status.is_joined = fs::exists(folder / "joined");
+  if (const std::optional<std::string> change = change_in(job); change && !status.unfinished.empty()) {
+    status.is_outdated = true;
+    warn("{}", *change);
+  }
   return status;
+}
+
+std::vector<Path> render_farm_frames(const Path &folder, const std::vector<int> &frames,
+                                     const Progress &progress)
+{
+  const Json job = read_job(folder);
+  require_same_inputs(job);
+  render::Renderer renderer;
+  const dna::Shot shot = open_shot({.files = {folder / "shot.hshot"}}, renderer, progress.part(0.0, 0.0));
+  // A scene may have been saved while it was read.
+  require_same_inputs(job);
+  return render_shot(shot, {.frames = frames, .resume = true}, renderer, progress);
 }
 
 void cancel_farm_job(const Path &folder)
@@ -224,6 +278,7 @@ std::vector<Path> join_farm_frames(const Path &folder, const Progress &progress)
     throw Error("the job in {} has no movie", folder);
   }
   if (const std::vector<int> unfinished = unfinished_frames(job); !unfinished.empty()) {
+    require_same_inputs(job);
     throw Error("the job in {} has {} unfinished frames, from {}", folder, unfinished.size(),
                 unfinished.front());
   }

@@ -229,10 +229,14 @@ dna::Shot open_shot(const ShotInputs &inputs, render::Renderer &renderer, const 
 dna::Shot reload_scenes(const dna::Shot &shot, const Progress &progress)
 {
   io::ShotFile file = io::read_again(shot, progress.part(0.0, 0.8));
-  if (!shot.unlinked || file.shot.unlinked) {
+  if (file.shot.unlinked) {
     return file.shot;
   }
   render::Renderer renderer;
+  if (!shot.unlinked) {
+    give_default_rigs(file.shot, file.given, renderer, progress.part(0.8, 0.8));
+    return file.shot;
+  }
   return complete(std::move(file), {}, renderer, progress);
 }
 

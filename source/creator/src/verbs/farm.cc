@@ -41,13 +41,13 @@ int status(const Arguments &arguments, const Progress & /*progress*/)
     print(fmt::format("{} is {}\n", found.movie, found.is_joined ? "finished" : "not made yet"));
   }
   if (!found.is_done() && found.tasks.empty()) {
-    throw Error(
-        "the job stopped without {}. Its logs are in {}; submit it again to make only what is missing",
-        found.unfinished.empty()
-            ? "its movie"
-            : fmt::format("frames {}{}", fmt::join(found.unfinished | std::views::take(20), ","),
-                          found.unfinished.size() > 20 ? " and more" : ""),
-        job_of(arguments) / "logs");
+    throw Error("the job stopped without {}. Its logs are in {}{}",
+                found.unfinished.empty()
+                    ? "its movie"
+                    : fmt::format("frames {}{}", fmt::join(found.unfinished | std::views::take(20), ","),
+                                  found.unfinished.size() > 20 ? " and more" : ""),
+                job_of(arguments) / "logs",
+                found.is_outdated ? "" : "; submit it again to make only what is missing");
   }
   return 0;
 }
@@ -55,6 +55,13 @@ int status(const Arguments &arguments, const Progress & /*progress*/)
 int cancel(const Arguments &arguments, const Progress & /*progress*/)
 {
   operators::cancel_farm_job(job_of(arguments));
+  return 0;
+}
+
+int task(const Arguments &arguments, const Progress &progress)
+{
+  report_files(operators::render_farm_frames(job_of(arguments),
+                                             render::parse_frames(arguments.value("--frames")), progress));
   return 0;
 }
 
@@ -88,6 +95,12 @@ const std::array registrations{
                   .example = "horopter farm cancel farm/room-1f2e3d4c",
                   .inputs = job_help,
                   .run = cancel}),
+    Registration({.name = "farm task",
+                  .summary = "Render some of a job's frames here, as its tasks do",
+                  .example = "horopter farm task farm/room-1f2e3d4c --frames 7",
+                  .inputs = job_help,
+                  .options = {{"--frames", "RANGE", "As in 7, 1-48 or 1,5,10-12"}},
+                  .run = task}),
     Registration({.name = "farm join",
                   .summary = "Make a job's movie from its frames, as its last task does",
                   .example = "horopter farm join farm/room-1f2e3d4c",

@@ -34,7 +34,54 @@ std::optional<double> common_fbx_value(std::string_view bytes, std::string_view 
   return values.size() == 1 ? std::optional(*values.begin()) : std::nullopt;
 }
 
+/// Whether the curve of a binary file with this id has one value throughout. A packed one is taken not to.
+bool is_flat_curve(std::string_view bytes, std::string_view id)
+{
+  constexpr std::string_view key = "KeyValueFloatf";
+  const size_t at = bytes.find(key, bytes.find(std::string("AnimationCurve").append(id)));
+  // The count, the packing and the size come before the numbers.
+  std::array<uint32_t, 3> head{};
+  if (at == std::string_view::npos || bytes.size() - at < key.size() + sizeof(head)) {
+    return false;
+  }
+  std::memcpy(head.data(), &bytes[at + key.size()], sizeof(head));
+  const std::string_view values = bytes.substr(at + key.size() + sizeof(head), head[2]);
+  return head[1] == 0 && values.starts_with(values.substr(std::min(values.size(), sizeof(float))));
+}
+
 } // namespace
+
+bool fbx_has_zoom(const Path &file)
+{
+  // A binary connection is the curve's id, its node's id and the property, each after a tag. Blender gives
+  // every lens a curve.
+  constexpr size_t id_size = 9;
+  constexpr size_t before_property = 2 * id_size + 5;
+  const std::string bytes = read_file(file);
+  for (const std::string_view property : {"d|FocalLength", "d|FieldOfView"}) {
+    for (size_t at = bytes.find(property, 32); at != std::string::npos; at = bytes.find(property, at + 1)) {
+      const std::string_view record = std::string_view(bytes).substr(at - before_property, before_property);
+      const bool is_connection = record[0] == 'L' && record[id_size] == 'L';
+      if (record.ends_with('"') || (is_connection && !is_flat_curve(bytes, record.substr(0, id_size)))) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+std::optional<int> blender_version(const aiScene &scene)
+{
+  constexpr std::string_view start = "Blender (stable FBX IO) - ";
+  aiString generator;
+  if (scene.mMetaData == nullptr || !scene.mMetaData->Get("SourceAsset_Generator", generator) ||
+      !std::string_view(generator.C_Str()).starts_with(start)) {
+    return std::nullopt;
+  }
+  int version = 0;
+  std::from_chars(generator.C_Str() + start.size(), generator.C_Str() + generator.length, version);
+  return version;
+}
 
 bool fbx_has_blend_weights(const Path &file)
 {

@@ -1,4 +1,5 @@
 #include "base/log.hh"
+#include "base/text.hh"
 
 #include "parts.hh"
 #include "textures.hh"
@@ -7,12 +8,51 @@ namespace horopter::io::assimp {
 
 namespace {
 
-using Slot = tracer::TextureSlot tracer::Material::*;
-constexpr std::array<std::pair<aiTextureType, Slot>, 4> slots{
-    {{aiTextureType_DIFFUSE, &tracer::Material::base_color_texture},
-     {aiTextureType_BASE_COLOR, &tracer::Material::base_color_texture},
-     {aiTextureType_NORMALS, &tracer::Material::normal_texture},
-     {aiTextureType_EMISSIVE, &tracer::Material::emission_texture}}};
+using Texel = std::array<uint8_t, 4>;
+
+enum class Use { Color, Normal, Emission, Opacity, Roughness, Metal };
+
+std::map<aiTextureType, Use> uses_in(const aiScene &scene)
+{
+  std::map<aiTextureType, Use> uses{
+      {aiTextureType_DIFFUSE, Use::Color},   {aiTextureType_BASE_COLOR, Use::Color},
+      {aiTextureType_NORMALS, Use::Normal},  {aiTextureType_EMISSIVE, Use::Emission},
+      {aiTextureType_OPACITY, Use::Opacity}, {aiTextureType_DIFFUSE_ROUGHNESS, Use::Roughness},
+      {aiTextureType_METALNESS, Use::Metal}};
+  if (blender_version(scene)) {
+    uses[aiTextureType_SHININESS] = Use::Roughness;
+  }
+  return uses;
+}
+
+/// As large as the larger of the two. One that is null counts as white.
+template<typename Mix>
+std::shared_ptr<const tracer::Texture> combined(const tracer::Texture *a, const tracer::Texture *b, Mix mix)
+{
+  const int2 first = a != nullptr ? a->size : int2(1);
+  const int2 second = b != nullptr ? b->size : int2(1);
+  tracer::Texture both{{std::max(first.x, second.x), std::max(first.y, second.y)}};
+  const auto at = [&](const tracer::Texture *part, int64_t x, int64_t y) {
+    return part != nullptr
+               ? part->pixels[y * part->size.y / both.size.y * part->size.x + x * part->size.x / both.size.x]
+               : Texel{255, 255, 255, 255};
+  };
+  both.pixels.reserve(size_t(both.size.x) * both.size.y);
+  for (int y = 0; y < both.size.y; y++) {
+    for (int x = 0; x < both.size.x; x++) {
+      both.pixels.push_back(mix(at(a, x, y), at(b, x, y)));
+    }
+  }
+  return std::make_shared<const tracer::Texture>(std::move(both));
+}
+
+/// The mask is its alpha if it has any, and otherwise its grey.
+std::shared_ptr<const tracer::Texture> cut_out(const tracer::Texture *color, const tracer::Texture &mask)
+{
+  const size_t channel = std::ranges::any_of(mask.pixels, [](Texel texel) { return texel[3] < 255; }) ? 3 : 1;
+  return combined(color, &mask,
+                  [channel](Texel rgb, Texel cut) { return Texel{rgb[0], rgb[1], rgb[2], cut[channel]}; });
+}
 
 std::string texture_name(const aiMaterial &material, aiTextureType type)
 {
@@ -23,11 +63,31 @@ std::string texture_name(const aiMaterial &material, aiTextureType type)
 
 } // namespace
 
+std::string mended_material_file(const Path &path)
+{
+  std::string text = read_file(path);
+  const auto rename = [&](std::string_view from, std::string_view to) {
+    for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at)) {
+      text.replace(at, from.size(), to);
+    }
+  };
+  if (without_byte_order_mark(text).starts_with("# Blender")) {
+    rename("\nmap_Ns ", "\nmap_Pr ");
+    rename("\nmap_refl ", "\nmap_Pm ");
+    rename("\nrefl ", "\nmap_Pm ");
+  }
+  else if (text.contains("map_refl ") || text.contains("\nrefl ")) {
+    warn("{}: reflection textures are not supported, and are left out", path.filename());
+  }
+  return text;
+}
+
 std::vector<std::function<void()>> Materials::texture_jobs()
 {
   std::vector<std::function<void()>> jobs;
+  const std::map<aiTextureType, Use> uses = uses_in(scene_);
   for (const aiMaterial *material : std::span(scene_.mMaterials, scene_.mNumMaterials)) {
-    for (const auto &[type, slot] : slots) {
+    for (const aiTextureType type : std::views::keys(uses)) {
       if (const std::string name = texture_name(*material, type);
           !name.empty() && !textures_.contains(name)) {
         jobs.emplace_back([this, name, texture = &textures_[name]] { *texture = read_texture(name); });
@@ -48,7 +108,49 @@ std::shared_ptr<const tracer::Texture> Materials::read_texture(const std::string
   return load_texture(file_.source.path, name);
 }
 
-dna::Material Materials::read_material(const aiMaterial &source) const
+void Materials::give_textures(dna::Material &material, const aiMaterial &source)
+{
+  const std::map<aiTextureType, Use> uses = uses_in(scene_);
+  std::map<Use, Texture> found;
+  for (int number = aiTextureType_DIFFUSE; number <= AI_TEXTURE_TYPE_MAX; number++) {
+    const auto type = aiTextureType(number);
+    const std::string name = texture_name(source, type);
+    // Many programs repeat the colour as the ambient colour.
+    if (name.empty() || (type == aiTextureType_AMBIENT && textures_.contains(name))) {
+      continue;
+    }
+    if (!uses.contains(type)) {
+      warn("{}: the {} texture of '{}' is not supported, and is left out", file_.source.path.filename(),
+           aiTextureTypeToString(type), source.GetName().C_Str());
+    }
+    else if (textures_.at(name)) {
+      found[uses.at(type)] = textures_.at(name);
+    }
+  }
+  // Here a texture replaces its value.
+  material.base_color = found[Use::Color] ? float3(1.0f) : material.base_color;
+  material.emission = found[Use::Emission] ? float3(1.0f) : material.emission;
+  material.roughness = found[Use::Roughness] ? 1.0f : material.roughness;
+  material.metallic = found[Use::Metal] ? 1.0f : material.metallic;
+  material.base_color_texture.texture = found[Use::Color];
+  material.normal_texture.texture = found[Use::Normal];
+  material.emission_texture.texture = found[Use::Emission];
+
+  if (const Texture &mask = found[Use::Opacity]; mask && mask != found[Use::Color]) {
+    Texture &made = cut_outs_[{found[Use::Color], mask}];
+    made = made ? made : cut_out(found[Use::Color].get(), *mask);
+    material.base_color_texture.texture = made;
+  }
+  if (found[Use::Roughness] || found[Use::Metal]) {
+    Texture &made = finishes_[{found[Use::Roughness], found[Use::Metal]}];
+    made = made ? made
+                : combined(found[Use::Roughness].get(), found[Use::Metal].get(),
+                           [](Texel rough, Texel metal) { return Texel{255, rough[1], metal[2], 255}; });
+    material.metallic_roughness_texture.texture = made;
+  }
+}
+
+dna::Material Materials::read_material(const aiMaterial &source)
 {
   const auto color = [&](const char *key, unsigned type, unsigned index, float fallback) {
     aiColor3D rgb(fallback);
@@ -64,7 +166,8 @@ dna::Material Materials::read_material(const aiMaterial &source) const
   material.base_color =
       is_bare_mesh(file_.source.path) ? material.base_color : color(AI_MATKEY_COLOR_DIFFUSE, 0.8f);
   material.emission = color(AI_MATKEY_COLOR_EMISSIVE, 0.0f);
-  material.metallic = share(number(AI_MATKEY_METALLIC_FACTOR, 0.0f));
+  material.metallic = share(blender_version(scene_) ? number(AI_MATKEY_REFLECTIVITY, 0.0f)
+                                                    : number(AI_MATKEY_METALLIC_FACTOR, 0.0f));
   // The GGX lobe as wide as a Blinn-Phong highlight of this exponent.
   const float from_exponent = std::pow(2.0f / (number(AI_MATKEY_SHININESS, 30.0f) + 2.0f), 0.25f);
   material.roughness = is_bare_mesh(file_.source.path)
@@ -73,25 +176,11 @@ dna::Material Materials::read_material(const aiMaterial &source) const
   // Some exporters write 0 for opaque, or for glass. Nobody means a surface that cannot be seen.
   const float opacity = share(number(AI_MATKEY_OPACITY, 1.0f));
   material.alpha = opacity > 0.0f ? opacity : 1.0f;
-  for (const auto &[type, slot] : slots) {
-    if (const std::string name = texture_name(source, type); !name.empty() && textures_.at(name)) {
-      (material.*slot).texture = textures_.at(name);
-    }
-  }
-  // Here a texture replaces its colour.
-  material.base_color = material.base_color_texture ? float3(1.0f) : material.base_color;
-  material.emission = material.emission_texture ? float3(1.0f) : material.emission;
+  give_textures(material, source);
 
   const bool has_cutouts = !texture_name(source, aiTextureType_OPACITY).empty();
   material.alpha_mode =
       material.alpha < 1.0f || has_cutouts ? tracer::AlphaMode::Blend : tracer::AlphaMode::Opaque;
-  for (int type = aiTextureType_DIFFUSE; type <= AI_TEXTURE_TYPE_MAX; type++) {
-    const std::string name = texture_name(source, aiTextureType(type));
-    if (!name.empty() && !textures_.contains(name)) {
-      warn("{}: the {} texture of '{}' is not supported, and is left out", file_.source.path.filename(),
-           aiTextureTypeToString(aiTextureType(type)), source.GetName().C_Str());
-    }
-  }
   return material;
 }
 

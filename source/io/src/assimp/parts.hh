@@ -27,6 +27,15 @@ float fbx_lens(const aiCamera &source, float sensor_width, const Path &file);
 /// Whether any blend shape has a weight other than zero before it is animated.
 bool fbx_has_blend_weights(const Path &file);
 
+/// Whether the lens of any camera has keyframes that may differ.
+bool fbx_has_zoom(const Path &file);
+
+/// The major version of the Blender that wrote an FBX file, if one did.
+std::optional<int> blender_version(const aiScene &scene);
+
+/// An MTL file with Blender's roughness and metal textures under the names that Assimp knows them by.
+std::string mended_material_file(const Path &path);
+
 class Materials {
 public:
   Materials(SceneFile &file, const aiScene &scene) : file_(file), scene_(scene) {}
@@ -37,12 +46,17 @@ public:
   const std::string &name_for(const aiMesh &mesh);
 
 private:
-  std::shared_ptr<const tracer::Texture> read_texture(const std::string &name) const;
-  dna::Material read_material(const aiMaterial &source) const;
+  using Texture = std::shared_ptr<const tracer::Texture>;
+
+  Texture read_texture(const std::string &name) const;
+  void give_textures(dna::Material &material, const aiMaterial &source);
+  dna::Material read_material(const aiMaterial &source);
 
   SceneFile &file_;
   const aiScene &scene_;
-  std::map<std::string, std::shared_ptr<const tracer::Texture>> textures_;
+  std::map<std::string, Texture> textures_;
+  /// What was made of a colour and an opacity, and of a roughness and a metal texture.
+  std::map<std::pair<Texture, Texture>, Texture> cut_outs_, finishes_;
   std::map<unsigned, std::string> material_names_;
 };
 

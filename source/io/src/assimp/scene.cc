@@ -5,6 +5,7 @@
 #include <assimp/Importer.hpp>
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/postprocess.h>
+#include <deque>
 
 #include "importers.hh"
 #include "parts.hh"
@@ -27,24 +28,28 @@ public:
   Assimp::IOStream *Open(const char *name, const char *mode) override
   {
     if (scene_ == name) {
-      return bytes_ ? new Assimp::MemoryIOStream(reinterpret_cast<const uint8_t *>(bytes_->data()),
-                                                 bytes_->size())
-                    : files_.Open(name, mode);
+      return bytes_ ? stream_of(*bytes_) : files_.Open(name, mode);
     }
     const std::optional<Path> found = find_file(scene_.parent_path(), name);
     if (!found && !std::exchange(has_warned_, true)) {
       warn("{}: {} is missing, so its materials are left out", scene_.filename(), Path(name).filename());
     }
     opened_.push_back(expected_file(scene_.parent_path(), name));
-    return found ? files_.Open(found->c_str(), mode) : nullptr;
+    return found ? stream_of(material_files_.emplace_back(mended_material_file(*found))) : nullptr;
   }
   void Close(Assimp::IOStream *file) override { files_.Close(file); }
   bool Exists(const char *name) const override { return find_file(scene_.parent_path(), name).has_value(); }
   char getOsSeparator() const override { return '/'; }
 
 private:
+  static Assimp::IOStream *stream_of(const std::string &bytes)
+  {
+    return new Assimp::MemoryIOStream(reinterpret_cast<const uint8_t *>(bytes.data()), bytes.size());
+  }
+
   Path scene_;
   std::optional<std::string> bytes_;
+  std::deque<std::string> material_files_;
   std::vector<Path> &opened_;
   Assimp::DefaultIOSystem files_;
   bool has_warned_ = false;
@@ -67,6 +72,20 @@ template<typename Key> dna::Track track_of(std::span<const Key> keys, double tic
     }
   }
   return track;
+}
+
+/// Blender writes a lamp's watts as its intensity. This gives the light that Cycles makes of them.
+void match_cycles(tracer::Light &light, int version)
+{
+  using enum tracer::LightType;
+  light.strength /= light.type == Sun ? 1.0f : light.type != Area ? 4.0f * pi : version < 4 ? 4.0f : pi;
+  if (light.type == Spot && light.outer_angle > 0.0f) {
+    // The fade that the Blender bridge gives a spot of this blend.
+    const float edge = std::cos(radians(light.outer_angle));
+    float fade = 0.75f * (1.0f - edge) * (1.0f - light.inner_angle / light.outer_angle);
+    fade = version < 4 ? fade * edge + 0.75f * (1.0f - edge) * (1.0f - edge) : fade;
+    light.inner_angle = degrees(std::acos(std::clamp(edge + fade, 0.0f, 1.0f)));
+  }
 }
 
 class SceneReader {
@@ -200,6 +219,11 @@ private:
     for (const int clip : clips_to_play(file_.source, moved_by)) {
       read_clip(*scene_.mAnimations[clip]);
     }
+    // Assimp ticks once a frame, or once a second if the file names no rate.
+    if (const double rate = scene_.HasAnimations() ? scene_.mAnimations[0]->mTicksPerSecond : 0.0;
+        rate > 1.0 && rate <= 240.0) {
+      file_.settings.emplace_back("scene.fps", float(rate));
+    }
   }
 
   void read_clip(const aiAnimation &animation)
@@ -266,6 +290,10 @@ private:
       camera.clip_start = 0.01f;
       camera.clip_end = 1e4f;
     }
+    if (scene_.HasCameras() && fbx_has_zoom(file_.source.path)) {
+      warn("{}: the keyframes of lenses are left out: key camera.lens in the shot",
+           file_.source.path.filename());
+    }
     for (const aiLight *source : std::span(scene_.mLights, scene_.mNumLights)) {
       using enum tracer::LightType;
       const aiColor3D &color = source->mColorDiffuse;
@@ -277,14 +305,23 @@ private:
         warn("{}: FBX has no size for the area or volume light '{}', which becomes a square of one unit",
              file_.source.path.filename(), source->mName.C_Str());
       }
-      add_looking(source->mName, {0.0f, -1.0f, 0.0f}, {0.0f, 0.0f, -1.0f}, dna::ObjectType::Light).light = {
-          .type = type,
-          .color = {color.r, color.g, color.b},
-          // An intensity of 1 shows a white surface as white, from a metre away.
-          .strength = pi,
-          .inner_angle = std::clamp(0.5f * degrees(source->mAngleInnerCone), 0.0f, 90.0f),
-          .outer_angle = std::clamp(0.5f * degrees(source->mAngleOuterCone), 0.0f, 90.0f),
-          .size = float2(metres_in_a_unit())};
+      // Assimp has multiplied the colour by the intensity.
+      const float intensity = std::max({0.0f, color.r, color.g, color.b});
+      tracer::Light &light =
+          add_looking(source->mName, {0.0f, -1.0f, 0.0f}, {0.0f, 0.0f, -1.0f}, dna::ObjectType::Light).light;
+      light = {.type = type,
+               .color = intensity > 0.0f ? float3(color.r, color.g, color.b) / intensity : float3(1.0f),
+               .strength = intensity,
+               .inner_angle = std::clamp(0.5f * degrees(source->mAngleInnerCone), 0.0f, 90.0f),
+               .outer_angle = std::clamp(0.5f * degrees(source->mAngleOuterCone), 0.0f, 90.0f),
+               .size = float2(metres_in_a_unit())};
+      if (const std::optional<int> version = blender_version(scene_)) {
+        match_cycles(light, *version);
+      }
+      else {
+        // An intensity of 1 shows a white surface as white, from a metre away.
+        light.strength *= pi;
+      }
     }
   }
 

@@ -30,11 +30,18 @@ struct FarmStatus {
   /// Empty if none was asked for.
   Path movie;
   bool is_joined = false;
+  /// Whether a scene or another input is no longer the one submitted.
+  bool is_outdated = false;
 
   bool is_done() const { return unfinished.empty() && (movie.empty() || is_joined); }
 };
 
+/// Warns if the job cannot be finished since an input has changed.
 FarmStatus farm_status(const Path &folder);
+
+/// Renders those of the frames that are not finished. Throws unless the inputs are those submitted.
+std::vector<Path> render_farm_frames(const Path &folder, const std::vector<int> &frames,
+                                     const Progress &progress = {});
 
 /// Finished frames stay.
 void cancel_farm_job(const Path &folder);
