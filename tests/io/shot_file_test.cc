@@ -193,7 +193,7 @@ TEST_F(Shots, ForgetACameraThatHasLeftItsSceneOnlyIfNobodyChangedIt)
                                       const std::string &by_hand = "0.25") {
     dna::Shot shot = imported(write_set(R"(, {"name": "Spare", "camera": 0})"));
     shot.objects.put("Flag", {});
-    run(shot, {"objects.Spare.camera.stereo.interocular_distance=0.25",
+    run(shot, {"scene.camera=Eye", "objects.Spare.camera.stereo.interocular_distance=0.25",
                "objects.Spare.camera.parallax.near_distance=2"});
     note_default_rig(shot, "Spare");
     const dna::Shot read = saved_and_read(saved_and_read(shot));

@@ -262,6 +262,7 @@ ShotFile from_json(const Json &stored, const Path &folder, const Progress &progr
   reserve_own(shot.objects, stored, "objects");
   reserve_own(shot.materials, stored, "materials");
   const bool is_linked = read_sources(file, progress);
+  const std::string scenes_camera = shot.scene.camera;
   const Json json = is_linked ? without_unused_cameras(stored, shot) : stored;
   start_own(shot.objects, shot.imported.objects, json["objects"]);
   start_own(shot.materials, shot.imported.materials, json["materials"]);
@@ -279,9 +280,12 @@ ShotFile from_json(const Json &stored, const Path &folder, const Progress &progr
   drop_missing_parents(shot, warnings);
   note_missing_items(shot, warnings);
   if (shot.camera() == nullptr) {
-    const std::string missing = std::exchange(shot.scene.camera, kernel::first_camera(shot));
+    const std::string missing = std::exchange(shot.scene.camera, scenes_camera);
+    shot.scene.camera = shot.camera() != nullptr ? scenes_camera : kernel::first_camera(shot);
     if (!missing.empty() && file.given.contains("scene.camera") && json["scene"]["camera"] != Json("")) {
       warnings.push_back(fmt::format("the shot's camera is '{}', but there is no such camera", missing));
+      warnings.back() +=
+          shot.camera() != nullptr ? fmt::format(". The camera is now '{}'", shot.scene.camera) : "";
     }
   }
   read_camera_and_keyframes(file, json, folder);
