@@ -80,6 +80,29 @@ def test_check_takes_images_and_files():
     assert numpy.nanmedian(pair.with_disparity().array("left", "disparity")) == pytest.approx(4, abs=0.2)
 
 
+def test_a_renamed_camera_gets_a_rig_and_leaves_no_ghost(tmp_path):
+    scene = tmp_path / "set.gltf"
+
+    def export(name, date):
+        nodes = [{"name": name, "camera": 0, "translation": [0, 0, 30]}]
+        cameras = [{"perspective": {"yfov": 1}}]
+        scene.write_text(json.dumps({"asset": {"version": "2.0"}, "cameras": cameras, "nodes": nodes}))
+        os.utime(scene, (date, date))
+
+    export("Eye", 1)
+    shot = horopter.open(scene)
+    shot.objects.add("Box", type="shape", scale=(9, 9, 9))
+    shot.camera.lens = 40
+    export("Cam2", 2)
+    with pytest.warns(Warning, match="now 'Cam2'"):
+        horopter.reload(shot)
+    assert shot.camera.stereo.convergence_distance > 20
+    export("Eye", 3)
+    with pytest.warns(Warning, match="now 'Eye'"):
+        horopter.reload(shot)
+    assert "Cam2" not in shot.objects and shot.camera.lens == 40
+
+
 def test_scenes_warn_and_reload(shot):
     Path("tile.obj").write_text("mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
     with pytest.warns(horopter.HoropterWarning, match="gone.mtl") as caught:
