@@ -130,8 +130,8 @@ TEST_F(Blender, FbxBringsBlendShapesAndAreaLights)
   const Outcome info = attempt("info half.fbx --json");
   EXPECT_TRUE(info.out.contains(R"("type": "area")") && info.err.contains("no size")) << info.err;
   EXPECT_TRUE(info.err.contains("blend shapes")) << info.err;
-  // An intensity of 10, from 5 m, on an albedo of 0.8.
-  EXPECT_NEAR(*seen("half.fbx", 1).color.at(4, 4), 0.8f * 10.0f / 25.0f, 0.06f);
+  // What Cycles makes of 10 W, from 5 m, on an albedo of 0.8.
+  EXPECT_NEAR(*seen("half.fbx", 1).color.at(4, 4), 0.8f * 10.0f / (4.0f * pi * 25.0f), 0.005f);
 }
 
 TEST_F(Blender, OpeningAFileRunsNoneOfItsScripts)
