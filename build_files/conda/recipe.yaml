@@ -43,7 +43,7 @@ requirements:
     - draco 1.5.*
     - embree 4.4.*
     - ffmpeg 8.1.* gpl*
-    - fmt 12.1.*
+    - fmt 12.2.*
     - glew 2.3.*
     - imath 3.2.*
     - libblas * *netlib

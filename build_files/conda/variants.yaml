@@ -1,6 +1,6 @@
 c_compiler: [gcc]
-c_compiler_version: ["15.3"]
+c_compiler_version: ["16.2"]
 cxx_compiler: [gxx]
-cxx_compiler_version: ["15.3"]
+cxx_compiler_version: ["16.2"]
 c_stdlib: [sysroot]
 c_stdlib_version: ["2.34"]
