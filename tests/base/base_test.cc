@@ -2,6 +2,7 @@
 #include "base/files.hh"
 #include "base/parallel.hh"
 #include "base/progress.hh"
+#include "base/signature.hh"
 #include "base/text.hh"
 #include "support/support.hh"
 
@@ -128,6 +129,11 @@ TEST(Parallel, TheSanitizerStillSeesARaceBetweenTwoPieces)
   EXPECT_DEATH(race(), "data race");
 }
 #endif
+
+TEST(Digest, IsThePublishedMurmurHash)
+{
+  EXPECT_EQ(digest("The quick brown fox jumps over the lazy dog"), "6c1b07bc7bbc4be347939ac4a93c437a");
+}
 
 TEST(NearestName, FindsTyposAndAbbreviations)
 {

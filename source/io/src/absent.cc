@@ -1,5 +1,6 @@
 #include "absent.hh"
 
+#include "base/signature.hh"
 #include "io/default_rig.hh"
 #include "kernel/objects.hh"
 #include "rna/access.hh"
@@ -98,7 +99,7 @@ struct Merge {
 
 Json digest_of(const Json &entry)
 {
-  return fmt::format("{:016x}", std::hash<std::string>()(entry.dump()));
+  return digest(entry.dump());
 }
 
 bool is_untouched(const Json &json, const std::string &camera)

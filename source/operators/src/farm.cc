@@ -37,8 +37,7 @@ std::string run_slurm(const std::vector<std::string> &command)
 /// What Slurm calls all tasks of the job in a folder.
 std::string name_option(const Path &folder, const char *option = "--name")
 {
-  return fmt::format("{}=horopter-{:016x}", option,
-                     std::hash<std::string>()(fs::weakly_canonical(folder).string()));
+  return fmt::format("{}=horopter-{}", option, digest(fs::weakly_canonical(folder).string()));
 }
 
 std::map<std::string, int> queued_tasks(const Path &folder)

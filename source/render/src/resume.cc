@@ -22,7 +22,7 @@ std::string stamp_of(std::string settings, const rna::Animation &animation, cons
   if (!image::Pattern(target.destination.output).has_frame() && !target.clip.frames.empty()) {
     text += fmt::format(" frame {}", target.clip.frames.front());
   }
-  return fmt::format("{:016x}", std::hash<std::string>()(text));
+  return digest(text);
 }
 
 void stamp_targets(const dna::Shot &shot, const Request &request, std::vector<Target> &targets)
