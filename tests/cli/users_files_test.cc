@@ -182,6 +182,16 @@ TEST_F(UsersFiles, OpeningOneReachesNoNetwork)
   EXPECT_GT(listener.calls, 0);
 }
 
+// CMake pads a library path that it must rewrite on installing, and an empty entry means the current folder.
+TEST_F(UsersFiles, NoLibraryIsLoadedFromTheirFolder)
+{
+  write_file(folder / "a.obj", tetrahedron);
+  for (const char *name : {"libc.so.6", "libm.so.6", "libEGL_mesa.so.0"}) {
+    write_file(folder / name, "not a library");
+  }
+  EXPECT_EQ(attempt("preview a.obj --set render.resolution=16,16 -o a.png").status, 0);
+}
+
 } // namespace
 
 } // namespace horopter::test
