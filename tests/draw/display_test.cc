@@ -264,7 +264,8 @@ TEST_F(Display, RenderedShadingShowsTheTracersPictureOnlyIfItHasTheRightEyes)
 TEST_F(Display, OverlaysHaveTheParallaxOfTheirDepthAndTheSelectionIsOutlined)
 {
   dna::Shot shot = empty_shot({200, 100});
-  const int box = add_unlit_shape(shot, dna::Shape::Plane, {0.0f, 0.0f, 1.0f}, {0.3f, 0.0f, -1.95f}, 0.2f);
+  // It is 28 pixels high, so that its edges lie between rows, with or without antialiasing.
+  const int box = add_unlit_shape(shot, dna::Shape::Plane, {0.0f, 0.0f, 1.0f}, {0.3f, 0.0f, -1.95f}, 0.1966f);
   const float3 place(-0.1f, 0.0f, -0.8f);
   shot.objects.add("Empty", {.location = place});
   Screen screen = screen_of({400, 100}, SideBySide);
