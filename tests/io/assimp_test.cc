@@ -117,6 +117,28 @@ TEST_F(FbxAndObj, AMaskCutsOutTheColour)
   EXPECT_TRUE(warnings.messages.empty());
 }
 
+TEST_F(FbxAndObj, TilingTakesOneToThreeNumbers)
+{
+  for (const auto &[options, scale, offset] :
+       {std::tuple("-o 0.25 0.5 0 -s 3 2 1", float2(3, 2), float2(0.25f, -1.5f)),
+        {"-s\t3  2 -o 0.25", float2(3, 2), float2(0.25f, -1.0f)},
+        {"-s 3 -clamp off", float2(3, 1), float2(0.0f)}}) {
+    const tracer::TextureSlot slot =
+        material("", fmt::format("map_Kd {} red.ppm\r\n", options)).base_color_texture;
+    EXPECT_TRUE(slot) << options;
+    EXPECT_EQ(float2(slot.u_axis.x, slot.v_axis.y), scale) << options;
+    EXPECT_EQ(slot.offset, offset) << options;
+  }
+  EXPECT_TRUE(warnings.messages.empty());
+}
+
+TEST_F(FbxAndObj, BlendersBumpIsANormalMap)
+{
+  EXPECT_TRUE(material("# Blender 3.4.1", "map_Bump -bm 1.000000 red.ppm\n").normal_texture);
+  EXPECT_FALSE(material("", "map_Bump red.ppm\n").normal_texture);
+  EXPECT_EQ(warnings.messages.size(), 1U);
+}
+
 TEST_F(FbxAndObj, RoughnessAndMetalArriveOrAreNamed)
 {
   const std::string blenders = "map_Kd ramp.ppm\nmap_Ns ramp.ppm\nmap_refl red.ppm\n";

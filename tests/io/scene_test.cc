@@ -241,12 +241,12 @@ TEST_F(Scenes, RealFilesHaveAllTheirTriangles)
 TEST_F(Scenes, RealFilesDeformAsInBlender)
 {
   SKIP_WITHOUT_SHARED_FILES();
-  // Bounds measured in Blender 3.4, whose FBX importer starts a clip one frame later.
+  // Bounds measured in Blender 3.4, on the same frames.
   for (const auto &[name, frame, least, most] : std::vector<std::tuple<std::string, int, float3, float3>>{
            {"gltf/Fox.glb", 40, {-11.594f, -66.994f, -0.131f}, {19.223f, 84.708f, 77.597f}},
            {"gltf/MorphStressTest.glb", 20, {-2.0f, -0.5f, -0.1f}, {2.0f, 0.5f, 0.852f}},
            {"fbx/maya_kenney_character_7700_binary.fbx",
-            11,
+            12,
             {-0.725f, -1.128f, -0.001f},
             {0.732f, 0.450f, 3.591f}}}) {
     const Bounds bounds =

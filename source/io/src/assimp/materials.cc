@@ -1,5 +1,4 @@
 #include "base/log.hh"
-#include "base/text.hh"
 
 #include "parts.hh"
 #include "textures.hh"
@@ -61,26 +60,16 @@ std::string texture_name(const aiMaterial &material, aiTextureType type)
   return name.C_Str();
 }
 
-} // namespace
-
-std::string mended_material_file(const Path &path)
+void tile(tracer::TextureSlot &slot, const aiUVTransform &transform)
 {
-  std::string text = read_file(path);
-  const auto rename = [&](std::string_view from, std::string_view to) {
-    for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at)) {
-      text.replace(at, from.size(), to);
-    }
-  };
-  if (without_byte_order_mark(text).starts_with("# Blender")) {
-    rename("\nmap_Ns ", "\nmap_Pr ");
-    rename("\nmap_refl ", "\nmap_Pm ");
-    rename("\nrefl ", "\nmap_Pm ");
-  }
-  else if (text.contains("map_refl ") || text.contains("\nrefl ")) {
-    warn("{}: reflection textures are not supported, and are left out", path.filename());
-  }
-  return text;
+  // These files count v from the bottom.
+  const aiVector2D &scale = transform.mScaling;
+  slot.u_axis = {scale.x, 0.0f};
+  slot.v_axis = {0.0f, scale.y};
+  slot.offset = {transform.mTranslation.x, 1.0f - scale.y - transform.mTranslation.y};
 }
+
+} // namespace
 
 std::vector<std::function<void()>> Materials::texture_jobs()
 {
@@ -112,6 +101,7 @@ void Materials::give_textures(dna::Material &material, const aiMaterial &source)
 {
   const std::map<aiTextureType, Use> uses = uses_in(scene_);
   std::map<Use, Texture> found;
+  std::map<Use, aiUVTransform> transforms;
   for (int number = aiTextureType_DIFFUSE; number <= AI_TEXTURE_TYPE_MAX; number++) {
     const auto type = aiTextureType(number);
     const std::string name = texture_name(source, type);
@@ -125,6 +115,16 @@ void Materials::give_textures(dna::Material &material, const aiMaterial &source)
     }
     else if (textures_.at(name)) {
       found[uses.at(type)] = textures_.at(name);
+      aiUVTransform &transform = transforms[uses.at(type)];
+      source.Get(AI_MATKEY_UVTRANSFORM(type, 0), transform);
+      // Blender writes the size of a tile, and not how many there are.
+      if (aiVector2D &scale = transform.mScaling; blender_version(scene_) && scale.x * scale.y != 0.0f) {
+        scale = {1.0f / scale.x, 1.0f / scale.y};
+      }
+      if (transform.mRotation != 0.0f) {
+        warn("{}: the rotation of a texture of '{}' is left out", file_.source.path.filename(),
+             source.GetName().C_Str());
+      }
     }
   }
   // Here a texture replaces its value.
@@ -135,6 +135,18 @@ void Materials::give_textures(dna::Material &material, const aiMaterial &source)
   material.base_color_texture.texture = found[Use::Color];
   material.normal_texture.texture = found[Use::Normal];
   material.emission_texture.texture = found[Use::Emission];
+  tile(material.normal_texture, transforms[Use::Normal]);
+  tile(material.emission_texture, transforms[Use::Emission]);
+  for (const auto &[slot, first, second] :
+       {std::tuple(&material.base_color_texture, Use::Color, Use::Opacity),
+        {&material.metallic_roughness_texture, Use::Roughness, Use::Metal}}) {
+    const aiUVTransform &a = transforms[first], &b = transforms[second];
+    tile(*slot, found[first] ? a : b);
+    if (found[first] && found[second] && (a.mScaling != b.mScaling || a.mTranslation != b.mTranslation)) {
+      warn("{}: two textures of '{}' that become one are tiled differently, and both get the first's tiling",
+           file_.source.path.filename(), source.GetName().C_Str());
+    }
+  }
 
   if (const Texture &mask = found[Use::Opacity]; mask && mask != found[Use::Color]) {
     Texture &made = cut_outs_[{found[Use::Color], mask}];

@@ -33,8 +33,25 @@ bool fbx_has_zoom(const Path &file);
 /// The major version of the Blender that wrote an FBX file, if one did.
 std::optional<int> blender_version(const aiScene &scene);
 
-/// An MTL file with Blender's roughness and metal textures under the names that Assimp knows them by.
-std::string mended_material_file(const Path &path);
+/// An MTL file, for what Assimp misses in it.
+class MaterialFile {
+public:
+  explicit MaterialFile(const Path &path);
+
+  /// With Blender's textures under the keywords that Assimp knows them by.
+  const std::string &text() const { return text_; }
+  /// The scales and offsets of its textures, which Assimp skips.
+  void give_tilings(aiMaterial &material) const;
+
+private:
+  struct Tiling {
+    aiTextureType type;
+    aiUVTransform transform = {};
+  };
+
+  std::string text_;
+  std::multimap<std::string, Tiling> tilings_;
+};
 
 class Materials {
 public:

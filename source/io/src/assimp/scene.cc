@@ -35,11 +35,13 @@ public:
       warn("{}: {} is missing, so its materials are left out", scene_.filename(), Path(name).filename());
     }
     opened_.push_back(expected_file(scene_.parent_path(), name));
-    return found ? stream_of(material_files_.emplace_back(mended_material_file(*found))) : nullptr;
+    return found ? stream_of(material_files_.emplace_back(*found).text()) : nullptr;
   }
   void Close(Assimp::IOStream *file) override { files_.Close(file); }
   bool Exists(const char *name) const override { return find_file(scene_.parent_path(), name).has_value(); }
   char getOsSeparator() const override { return '/'; }
+
+  const std::deque<MaterialFile> &material_files() const { return material_files_; }
 
 private:
   static Assimp::IOStream *stream_of(const std::string &bytes)
@@ -49,7 +51,7 @@ private:
 
   Path scene_;
   std::optional<std::string> bytes_;
-  std::deque<std::string> material_files_;
+  std::deque<MaterialFile> material_files_;
   std::vector<Path> &opened_;
   Assimp::DefaultIOSystem files_;
   bool has_warned_ = false;
@@ -60,12 +62,19 @@ float4x4 matrix_of(const aiMatrix4x4 &m)
   return {m.a1, m.b1, m.c1, m.d1, m.a2, m.b2, m.c2, m.d2, m.a3, m.b3, m.c3, m.d3, m.a4, m.b4, m.c4, m.d4};
 }
 
+/// Assimp starts each clip at tick 0, which here is frame 1. It ticks once a second if the file names no
+/// rate.
+float seconds_at(double tick, double ticks_per_second)
+{
+  return float(tick / ticks_per_second + 1.0 / (ticks_per_second > 1.0 ? ticks_per_second : 24.0));
+}
+
 template<typename Key> dna::Track track_of(std::span<const Key> keys, double ticks_per_second)
 {
   dna::Track track;
   for (const Key &key : keys) {
     track.times.push_back(
-        std::max(float(key.mTime / ticks_per_second), track ? track.times.back() : -infinity));
+        std::max(seconds_at(key.mTime, ticks_per_second), track ? track.times.back() : -infinity));
     track.values.insert(track.values.end(), {key.mValue.x, key.mValue.y, key.mValue.z});
     if constexpr (std::is_same_v<Key, aiQuatKey>) {
       track.values.push_back(key.mValue.w);
@@ -183,7 +192,7 @@ private:
     const size_t width = nodes_[index].object.geometry->parts.front()->targets.size();
     dna::Track track;
     for (const aiMeshMorphKey &key : std::span(channel.mKeys, channel.mNumKeys)) {
-      track.times.push_back(float(key.mTime / rate));
+      track.times.push_back(seconds_at(key.mTime, rate));
       std::vector<float> weights(width);
       if (!track.values.empty()) {
         weights.assign(track.values.end() - ptrdiff_t(width), track.values.end());
@@ -345,13 +354,19 @@ void read_with_assimp(SceneFile &file, const Progress &progress)
 {
   const bool is_fbx = lowercase_extension(file.source.path) == ".fbx";
   Assimp::Importer importer;
-  importer.SetIOHandler(new assimp::ForgivingFiles(file.source, assimp::mended_mesh_file(file.source.path)));
+  auto *files = new assimp::ForgivingFiles(file.source, assimp::mended_mesh_file(file.source.path));
+  importer.SetIOHandler(files);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   const aiScene *scene = importer.ReadFile(
       file.source.path.string(), aiProcess_Triangulate | (is_fbx ? unsigned(aiProcess_GlobalScale) : 0U));
   if (scene == nullptr || scene->mRootNode == nullptr) {
     throw Error("it cannot be read: {}", importer.GetErrorString());
+  }
+  for (const assimp::MaterialFile &library : files->material_files()) {
+    for (aiMaterial *material : std::span(scene->mMaterials, scene->mNumMaterials)) {
+      library.give_tilings(*material);
+    }
   }
   assimp::SceneReader(file, *scene).read(progress);
 }
