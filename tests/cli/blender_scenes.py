@@ -130,6 +130,41 @@ def fbx(_):
     bpy.ops.export_scene.fbx(filepath=os.path.abspath("half.fbx"), bake_anim=False)
 
 
+def materials(_):
+    """A square that fills the frame, with a picture of four colours tiled over it."""
+    scene = empty_scene((1, 1, 1))
+    scene.render.resolution_x, scene.render.resolution_y, scene.render.resolution_percentage = 32, 32, 100
+    scene.camera.location, scene.camera.data.lens, scene.cycles.samples = (0, 0, 4), 100, 256
+    image = bpy.data.images.new("Four", 32, 32)
+    colors = (1, 0, 0, 1), (0, 1, 0, 1), (0, 0, 1, 1), (0, 0, 0, 1)
+    image.pixels = [part for y in range(32) for x in range(32) for part in colors[y // 16 * 2 + x // 16]]
+    image.filepath_raw = os.path.abspath("Four.png")
+    image.save()
+    material = bpy.data.materials.new("Tiled")
+    material.use_nodes = True
+    nodes, link = material.node_tree.nodes, material.node_tree.links.new
+    kinds = "TexCoord", "Mapping", "TexImage", "Bump"
+    coordinates, mapping, texture, bump = (nodes.new(f"ShaderNode{kind}") for kind in kinds)
+    texture.image = bpy.data.images.load(image.filepath_raw)
+    mapping.inputs["Scale"].default_value, mapping.inputs["Location"].default_value = (3, 1.5, 1), (0.25, 0.1, 0)
+    link(coordinates.outputs["UV"], mapping.inputs[0])
+    link(mapping.outputs[0], texture.inputs[0])
+    link(texture.outputs[0], nodes["Principled BSDF"].inputs["Base Color"])
+    bpy.ops.mesh.primitive_plane_add()
+    bpy.context.object.data.materials.append(material)
+    render(scene, "tiled")
+    bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("tiled.blend"))
+    bpy.ops.export_scene.fbx(filepath=os.path.abspath("tiled.fbx"), object_types={"MESH"})
+    bpy.ops.wm.obj_export(filepath=os.path.abspath("tiled.obj"))
+
+    link(texture.outputs[0], bump.inputs["Height"])
+    link(bump.outputs[0], nodes["Principled BSDF"].inputs["Normal"])
+    bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("bumped.blend"))
+    bpy.context.view_layer.material_override = glowing("Clay", (1, 0.5, 0))
+    render(scene, "overridden")
+    bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("overridden.blend"))
+
+
 def scripted(_horopter):
     empty_scene((0, 0, 0))
     bpy.ops.mesh.primitive_cube_add()

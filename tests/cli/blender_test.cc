@@ -123,15 +123,42 @@ TEST_F(Blender, FbxBringsBlendShapesAndAreaLights)
   const auto depth = [&](const std::string &file, int frame) {
     return *seen(file, frame).find("depth")->at(4, 4);
   };
-  // The clip starts at 0 s, and frame 1 is a frame after that.
   EXPECT_NEAR(depth("lift.fbx", 1), 8.0f, 0.01f);
-  EXPECT_NEAR(depth("lift.fbx", 24), 7.0f, 0.01f);
+  EXPECT_NEAR(depth("lift.fbx", 13), 7.5f, 0.01f);
+  EXPECT_NEAR(depth("lift.fbx", 25), 7.0f, 0.01f);
 
   const Outcome info = attempt("info half.fbx --json");
   EXPECT_TRUE(info.out.contains(R"("type": "area")") && info.err.contains("no size")) << info.err;
   EXPECT_TRUE(info.err.contains("blend shapes")) << info.err;
   // What Cycles makes of 10 W, from 5 m, on an albedo of 0.8.
   EXPECT_NEAR(*seen("half.fbx", 1).color.at(4, 4), 0.8f * 10.0f / (4.0f * pi * 25.0f), 0.005f);
+}
+
+TEST_F(Blender, TiledBumpedAndOverriddenMaterialsLookAsInCycles)
+{
+  blender("materials");
+  const auto difference = [&](const std::string &file, const std::string &cycles) {
+    horopter("render " + file +
+             " --size 32x32 --set scene.stereo.enabled=false --set render.denoise=false --set "
+             "render.samples=256 --set render.adaptive_threshold=0 --set world.color=1,1,1 --set "
+             "camera.location=0,0,4 --set camera.rotation=0,0,0 "
+             "--set camera.lens=100 -o ours.exr");
+    const image::Pixels ours = picture("ours.exr").views()[0].color;
+    const image::Pixels theirs = picture(cycles).views()[0].color;
+    float sum = 0.0f;
+    for (const auto [a, b] : std::views::zip(ours.samples(), theirs.samples())) {
+      sum += std::abs(a - b);
+    }
+    return sum / float(ours.sample_count());
+  };
+  for (const char *file : {"tiled.blend", "tiled.fbx", "tiled.obj"}) {
+    EXPECT_LT(difference(file, "tiled.exr"), 0.025f) << file;
+  }
+  EXPECT_LT(difference("overridden.blend", "overridden.exr"), 0.025f);
+
+  EXPECT_TRUE(
+      horopter("render bumped.blend --set render.passes=true -o bumped.exr").err.contains("Bump node"));
+  EXPECT_NEAR(picture("bumped.exr").views()[0].find("normal")->at(16, 16)[2], 1.0f, 0.01f);
 }
 
 TEST_F(Blender, OpeningAFileRunsNoneOfItsScripts)

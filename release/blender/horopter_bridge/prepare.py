@@ -6,7 +6,7 @@ This changes the open file beyond repair, so it runs only in a background Blende
 from collections.abc import Iterator
 
 import bpy
-from bpy.types import Collection, LayerCollection, Mesh, NodeSocket, Object, Scene
+from bpy.types import Collection, LayerCollection, Material, Mesh, NodeSocket, Object, Scene
 
 #: A custom property that takes over an object's keyed `hide_render`, since the exporter skips what is hidden now.
 HIDDEN = "horopter_hidden"
@@ -108,6 +108,26 @@ def blend_as_cycles_does() -> None:
             material.blend_method = "BLEND"
 
 
+def bypass_bumps(notes: set[str]) -> None:
+    """The exporter would take the picture of heights for a normal map."""
+    for material in bpy.data.materials:
+        tree = material.node_tree if material.use_nodes else None
+        for node in [node for node in tree.nodes if node.type == "BUMP"] if tree else []:
+            for link in node.outputs[0].links:
+                notes.add(f"the Bump node of '{material.name}' is left out: bake it to a normal map")
+                if beneath := node.inputs["Normal"].links:
+                    tree.links.new(beneath[0].from_socket, link.to_socket)
+            tree.nodes.remove(node)
+
+
+def override_materials(override: Material) -> None:
+    for obj in bpy.data.objects:
+        if hasattr(obj.data, "materials") and not obj.data.materials:
+            obj.data.materials.append(override)
+        for slot in obj.material_slots:
+            slot.material = override
+
+
 def make_instances_real(scene: Scene) -> None:
     """Of those that the exporter skips: lights, metaballs, and what Geometry Nodes make. Each follows its maker."""
     depsgraph = bpy.context.evaluated_depsgraph_get()
@@ -167,6 +187,9 @@ def prepare(scene: Scene, notes: set[str]) -> None:
     use_render_settings(scene)
     if scene.render.engine == "CYCLES":
         blend_as_cycles_does()
+        if override := bpy.context.view_layer.material_override:
+            override_materials(override)
+    bypass_bumps(notes)
     note_omissions(scene, notes)
     free_children(scene)
     make_instances_real(scene)

@@ -113,6 +113,8 @@ def note_mappings(material: Material, notes: set[str]) -> None:
             socket = mapping.inputs["Vector"]
         if node.projection != "FLAT" or any(link.from_socket.name not in ("UV", "Output") for link in socket.links):
             notes.add(f"the textures of '{material.name}' follow its UV map, and not other coordinates")
+        if node.extension == "CLIP":
+            notes.add(f"the clipped textures of '{material.name}' are extended instead")
 
 
 def material_values(material: Material, notes: set[str]) -> Values:
