@@ -11,6 +11,7 @@
 #include "viewport/viewport_editor.hh"
 #include "widgets/number_field.hh"
 
+#include <QApplication>
 #include <QLabel>
 #include <QPlainTextEdit>
 
@@ -146,6 +147,67 @@ TEST_F(Tools, MendsAPairAndCompositesIt)
   settle();
   keys("Shift_L+F6");
   EXPECT_TRUE(shown_text().contains("No faults")) << shown_text().toStdString();
+}
+
+TEST_F(Tools, MendingTakesAwayTheStartingSceneButNotTheUsersSettings)
+{
+  open_pair(2, 4);
+  set("render.samples", 3);
+  run_command("mend pair");
+  ASSERT_TRUE(eventually([&] { return !shot().compositor.nodes.empty(); }));
+  EXPECT_TRUE(shot().objects.empty());
+  EXPECT_EQ(shot().scene.frame_end, 1);
+  EXPECT_EQ(shot().render.samples, 3);
+}
+
+TEST_F(Tools, NothingIsRenderedOrCheckedFromAShotThatIsAboutToChange)
+{
+  restart({write_small_shot()});
+  context_->edit_slowly("Solve Rig", [](dna::Shot &, const Progress &progress) {
+    while (!progress.is_cancelled()) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+  });
+  for (const char *key : {"F12", "F6", "Control_L+F12"}) {
+    keys(key);
+    EXPECT_TRUE(eventually([&] { return message().startsWith("Solve Rig is still going on"); })) << key;
+    EXPECT_EQ(context_->jobs.newest()->title, "Solve Rig") << key;
+    EXPECT_FALSE(context_->render_result || QApplication::activeModalWidget()) << key;
+  }
+  context_->jobs.cancel("Solve Rig");
+  settle();
+  keys("F12");
+  EXPECT_TRUE(eventually([&] { return context_->render_result.has_value(); }));
+}
+
+TEST_F(Tools, ANewVersionKeepsBothFoldersAndItsMovieOnlyTheShotsFrames)
+{
+  restart({write_small_shot()});
+  set("scene.frame_end", 3);
+  click("Output");
+  enter("left_folder", "left");
+  enter("right_folder", "right");
+  keys("Control_L+F12");
+  enter("output", "v2/left/a.#.png");
+  await_files();
+  EXPECT_TRUE(std::filesystem::exists(folder_ / "v2/right/a.3.png"));
+
+  set("scene.frame_end", 2);
+  write_file(folder_ / "small.mp4", "the last version");
+  run_command("make movie");
+  click("accept");
+  widget("Replace");
+  EXPECT_EQ(read_file(folder_ / "small.mp4"), "the last version");
+  click("Replace");
+  ASSERT_TRUE(eventually([&] { return message().endsWith("small.mp4"); })) << message().toStdString();
+  EXPECT_EQ(image::Source({folder_ / "small.mp4"}).clip().frames.size(), 2U);
+}
+
+TEST_F(Tools, ANameWithADotGetsItsEnding)
+{
+  keys("Control_L+s");
+  answer_file_dialog(folder_ / "shot_v1.2");
+  EXPECT_EQ(context_->file(), folder_ / "shot_v1.2.hshot");
 }
 
 TEST_F(Tools, LaysTheRenderOverAPlate)

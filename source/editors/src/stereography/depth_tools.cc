@@ -95,6 +95,7 @@ void check(QWidget &window, Context &context, const Path &subject, const RunChec
 
 void check_shot(QWidget &window, Context &context)
 {
+  context.jobs.require_no_change();
   if (context.is_sequencing()) {
     check(window, context, context.sequence.file(),
           [edit = context.sequence.state(), media = context.media()](render::Renderer &,

@@ -1,5 +1,6 @@
 #include "widgets/dialogs.hh"
 
+#include "base/files.hh"
 #include "window/worker.hh"
 
 #include <QBoxLayout>
@@ -52,17 +53,36 @@ void choose_files(QWidget *parent, const FileRequest &request,
   if (!request.start.empty()) {
     dialog->selectFile(to_qt(request.start));
   }
-  QObject::connect(dialog, &QDialog::accepted, parent, [dialog, parent, chosen = std::move(chosen)] {
+  QObject::connect(dialog, &QDialog::accepted, parent, [dialog, parent, request, chosen = std::move(chosen)] {
     std::vector<Path> paths;
     for (const QString &name : dialog->selectedFiles()) {
       paths.push_back(to_path(name));
     }
     std::ranges::sort(paths);
     QSettings().setValue("folder", to_qt(paths.front().parent_path()));
+    // Qt adds no ending to a name with a dot, such as shot_v1.2.
+    const std::string ending = "." + first_extension(request.filters).toStdString();
+    if (request.pick == Pick::Save && request.filters.count('*') == 1 &&
+        lowercase_extension(paths.front()) != ending) {
+      paths.front() += ending;
+      run_on_ui_thread(parent,
+                       [=] { after_confirming_replacement(parent, paths.front(), [=] { chosen(paths); }); });
+      return;
+    }
     run_on_ui_thread(parent, [chosen, paths] { chosen(paths); });
   });
   dialog->resize(820, 520);
   dialog->open();
+}
+
+void after_confirming_replacement(QWidget *parent, const Path &file, const std::function<void()> &write)
+{
+  if (std::error_code unreadable; !std::filesystem::exists(file, unreadable)) {
+    write();
+    return;
+  }
+  ask(parent, "Replace " + to_qt(file.filename()) + "?",
+      "It is already in " + to_qt(file.parent_path()) + ".", {{"Replace", write}, {"Cancel"}});
 }
 
 void ask(QWidget *parent, const QString &question, const QString &detail, const std::vector<Answer> &answers)

@@ -53,4 +53,7 @@ inline Path to_path(const QString &text)
   return text.toLocal8Bit().toStdString();
 }
 
+/// Asks only if the file exists.
+void after_confirming_replacement(QWidget *parent, const Path &file, const std::function<void()> &write);
+
 } // namespace horopter::editors

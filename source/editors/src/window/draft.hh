@@ -81,8 +81,8 @@ public:
   void change_slowly(Jobs &jobs, const std::string &label, const SlowChange &apply,
                      const std::function<void(const State &)> &done = {})
   {
-    jobs.start(label, [=, this, &jobs, before = state(), read = revision(),
-                       loads = loads_](const Progress &progress) {
+    jobs.start_changing(label, [=, this, &jobs, before = state(), read = revision(),
+                                loads = loads_](const Progress &progress) {
       State after = before;
       apply(after, progress);
       return [=, this, &jobs] {

@@ -1,6 +1,7 @@
 #include "window/operations.hh"
 
 #include "base/log.hh"
+#include "image/pattern.hh"
 #include "operators/edit.hh"
 #include "operators/info.hh"
 #include "operators/preview.hh"
@@ -41,6 +42,13 @@ void describe(rna::Builder<FramesToWrite> &type)
 image::Destination own_destination(const dna::Shot &shot)
 {
   return {shot.render.output, shot.render.output_right};
+}
+
+/// Where each eye has a folder, the dialog shows the left one, and a path edited from that still means both.
+Path for_both_eyes(const Path &typed, const image::Destination &own, const char *eye = "%V")
+{
+  const bool is_left = !own.output_right.empty() && typed.parent_path().filename() == "left";
+  return is_left ? typed.parent_path().parent_path() / eye / typed.filename() : typed;
 }
 
 /// Puts a job's pictures into the context, which unlike the window lasts as long as the job.
@@ -133,6 +141,7 @@ void Operations::fill_tools_menu(QMenu &menu)
 
 void Operations::render_image()
 {
+  context_.jobs.require_no_change();
   context_.set_clip_range(std::nullopt);
   dna::Shot shot = context_.shot();
   shot.render.passes = true;
@@ -159,6 +168,7 @@ void Operations::start_job(const std::string &title, const Worker::Task &task)
 void Operations::write_frames(const std::string &title, const image::Destination &own,
                               const WriteFrames &write)
 {
+  context_.jobs.require_no_change();
   // The own output brings the right eye's with it.
   const auto arrange = [own](const BindingPointer &binding) {
     Sections sections = sections_of(binding, "", "");
@@ -166,8 +176,11 @@ void Operations::write_frames(const std::string &title, const image::Destination
     if (own.output_right.empty()) {
       take_rows(sections, {"right_eye"});
     }
-    const bool is_own = binding->get("output") == rna::Value(own.output.string());
-    if (const rna::Value right = is_own ? own.output_right.string() : "";
+    const Path typed = std::get<std::string>(binding->get("output"));
+    const Path other = for_both_eyes(typed, own, "right");
+    if (const rna::Value right = typed == own.output ? own.output_right.string()
+                                 : other != typed    ? other.string()
+                                                     : "";
         binding->get("right_eye") != right) {
       binding->set("right_eye", right, Gesture::Finished);
     }
@@ -180,7 +193,8 @@ void Operations::write_frames(const std::string &title, const image::Destination
     }
     const bool is_own = chosen.output.empty() || chosen.output == own.output;
     const render::Request request{
-        is_own ? Path() : (context_.active_draft().folder() / chosen.output).lexically_normal(),
+        is_own ? Path()
+               : (context_.active_draft().folder() / for_both_eyes(chosen.output, own)).lexically_normal(),
         frames_of(chosen.frames)};
     const Worker::Finish note_place = [this, output = request.output, is_of_shot = !context_.is_sequencing(),
                                        loads = context_.loads()] {
@@ -216,7 +230,7 @@ ShownFiles Operations::written_frames() const
       frames.reading.swap_eyes = shot.output.display.swap_eyes;
     }
   }
-  // Files do not record a dome's tilt, nor stills a rate.
+  // Files do not record a dome's tilt, and the shot's rate may have changed since.
   if (shot.camera() && shot.camera()->camera.warp_mesh.empty()) {
     frames.reading.lens = render::format_of(shot).lens;
   }
@@ -237,8 +251,16 @@ void Operations::make_movie()
   if (!image::can_keep_passes(frames.files.front())) {
     encoding.color = {};
   }
+  // Frames that are left from a longer version of the shot are no part of it.
+  std::string range;
+  if (image::Pattern(frames.files.front()).has_frame()) {
+    const std::vector<int> written = image::Source(frames.files, frames.reading).clip().frames;
+    const int first = std::max(written.front(), shot.scene.frame_start);
+    const int last = std::min(written.back(), shot.scene.frame_end);
+    range = first <= last ? fmt::format("{}-{}", first, last) : "";
+  }
   ask_to_convert(window_, context_, frames, std::filesystem::absolute(context_.named_after_shot(".mp4")),
-                 encoding);
+                 encoding, range);
 }
 
 } // namespace horopter::editors

@@ -53,6 +53,32 @@ Sections arrange_conversion(const BindingPointer &binding)
   return sections;
 }
 
+/// The starting scene would stand in front of the plate. Settings that the user has changed stay.
+void make_way_for_plate(dna::Shot &shot, const image::Clip &plate, bool is_still)
+{
+  const dna::Shot start = shot.objects.empty() ? dna::Shot() : starting_shot();
+  dna::Shot with_own_scene = start;
+  with_own_scene.objects = shot.objects;
+  with_own_scene.materials = shot.materials;
+  with_own_scene.animation = shot.animation;
+  if (with_own_scene != start || !shot.sources.empty() || !shot.compositor.nodes.empty()) {
+    return;
+  }
+  shot.objects = {};
+  shot.materials = {};
+  shot.scene.camera.clear();
+  const auto replace = [](auto &value, const auto &initial, const auto &wanted) {
+    if (value == initial) {
+      value = wanted;
+    }
+  };
+  replace(shot.world.color, start.world.color, dna::Shot().world.color);
+  replace(shot.render.raster.size, start.render.raster.size, plate.format.size);
+  replace(shot.scene.frame_start, start.scene.frame_start, is_still ? 1 : plate.frames.front());
+  replace(shot.scene.frame_end, start.scene.frame_end, is_still ? 1 : plate.frames.back());
+  replace(shot.scene.fps, start.scene.fps, float(plate.frame_rate));
+}
+
 void mend(Context &context, const PictureShelf &shelf, const ShownFiles &plate)
 {
   context.jobs.start("Reading the pair", [&context, shelf, plate](const Progress &) -> Worker::Finish {
@@ -63,13 +89,9 @@ void mend(Context &context, const PictureShelf &shelf, const ShownFiles &plate)
     }
     return [&context, shelf, plate, clip = source.clip(), is_still = source.is_still()] {
       std::string last;
-      context.edit("Mend Pair", [&, is_new = is_untouched(context)](dna::Shot &shot) {
-        if (is_new) {
-          shot = {};
-          shot.render.raster.size = clip.format.size;
-          shot.scene.frame_start = is_still ? 1 : clip.frames.front();
-          shot.scene.frame_end = is_still ? 1 : clip.frames.back();
-          shot.scene.fps = float(clip.frame_rate);
+      context.edit("Mend Pair", [&](dna::Shot &shot) {
+        if (context.file().empty()) {
+          make_way_for_plate(shot, clip, is_still);
         }
         last = add_mended_plate(shot, plate);
       });
@@ -119,18 +141,19 @@ void add_picture_tools(QWidget &window, QMenu &menu, Context &context, const Pic
 }
 
 void ask_to_convert(QWidget &window, Context &context, const ShownFiles &input, const Path &output,
-                    const image::OutputSettings &encoding)
+                    const image::OutputSettings &encoding, const std::string &frames)
 {
   const auto &[files, reading] = input;
   ConvertJob suggested{.input = files.empty() ? Path() : files.front(),
                        .right_input = files.size() > 1 ? files.back() : Path(),
                        .output = output,
+                       .frames = frames,
                        .conversion = {.input = reading, .fps = reading.fps, .output = encoding}};
   if (reading.lens.type != optics::CameraType::Perspective) {
     suggested.conversion.input_camera = {.type = dna::PictureLens::Type(int(reading.lens.type) + 1),
                                          .dome = reading.lens.dome};
   }
-  const auto start = [&context](const rna::Box &typed) {
+  const auto start = [&window, &context](const rna::Box &typed) {
     const rna::Box settings = with_paths_from(context.active_draft().folder(), typed);
     const auto &job = settings.as<ConvertJob>();
     if (job.input.empty() || job.output.empty()) {
@@ -138,10 +161,12 @@ void ask_to_convert(QWidget &window, Context &context, const ShownFiles &input, 
     }
     std::vector<Path> inputs{job.input, job.right_input};
     std::erase(inputs, Path());
-    context.jobs.start_writing(
-        "Converting", [job, inputs, frames = frames_of(job.frames)](const Progress &progress) {
-          report_files(operators::convert(inputs, job.output, job.conversion, frames, progress));
-          return Worker::Finish();
+    after_confirming_replacement(
+        &window, job.output, [&context, job, inputs, chosen = frames_of(job.frames)] {
+          context.jobs.start_writing("Converting", [=](const Progress &progress) {
+            report_files(operators::convert(inputs, job.output, job.conversion, chosen, progress));
+            return Worker::Finish();
+          });
         });
   };
   open_settings_dialog(&window, rna::Box(rna::ref(suggested)), "Convert", start, arrange_conversion);

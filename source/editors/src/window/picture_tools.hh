@@ -23,7 +23,7 @@ void add_picture_tools(QWidget &window, QMenu &menu, Context &context, const Pic
 
 /// The Convert dialog, filled in so far.
 void ask_to_convert(QWidget &window, Context &context, const ShownFiles &input, const Path &output = {},
-                    const image::OutputSettings &encoding = {});
+                    const image::OutputSettings &encoding = {}, const std::string &frames = {});
 
 /// As `--frames` has them. Empty text gives none, which to an operator means all.
 std::vector<int> frames_of(const std::string &text);

@@ -48,11 +48,6 @@ dna::Shot starting_shot()
   return shot;
 }
 
-bool is_untouched(const Context &context)
-{
-  return context.file().empty() && (context.shot() == starting_shot() || context.shot() == dna::Shot());
-}
-
 ShotFiles::ShotFiles(QWidget &window, Context &context)
     : DocumentFiles(window, context, context.shot_draft, {"Shot", ".hshot", changed::shot})
 {
@@ -151,7 +146,7 @@ void ShotFiles::open(const std::vector<Path> &files)
 
 void ShotFiles::import(const std::vector<Path> &scenes)
 {
-  if (is_untouched(context_)) {
+  if (context_.file().empty() && (context_.shot() == starting_shot() || context_.shot() == dna::Shot())) {
     open(scenes);
     return;
   }

@@ -36,7 +36,5 @@ QString scene_patterns();
 
 /// A camera, a sun and a few shapes at different depths.
 dna::Shot starting_shot();
-/// Whether the open shot is still the one that the app began with.
-bool is_untouched(const Context &context);
 
 } // namespace horopter::editors

@@ -128,7 +128,8 @@ void StatusArea::show_message(Severity severity, const QString &message)
   const QColor text = message == hint ? color::disabled : color::text;
   message_->setStyleSheet(QString("background: %1; color: %2; border-radius: 4px; padding: 0 6px")
                               .arg(backgrounds.at(size_t(severity)).name(), text.name()));
-  message_->setText(message == hint ? message : message.trimmed().replace('\n', "; ").simplified());
+  message_->setText(
+      message == hint ? message : message.trimmed().replace(",\n", ", ").replace('\n', "; ").simplified());
   message_->setToolTip(
       message == hint ? QString() : "<p>" + message.trimmed().toHtmlEscaped().replace('\n', "<br>") + "</p>");
   sign_->setIcon(icon(std::array{"info", "warning", "error"}.at(size_t(severity))));
