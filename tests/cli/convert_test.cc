@@ -120,6 +120,7 @@ TEST_F(Convert, AMirrorMeshWarpsPicturesAndRenders)
   EXPECT_EQ(picture("a.png").size(), int2(64, 48));
   // The projector faces the audience, so its left is their right.
   EXPECT_GT(color("a.png", {20, 36})[2], color("a.png", {20, 36})[0]);
+  expect_refusal(1, "convert a.png --warp mirror.data -o twice.png", "a.png: is warped");
   EXPECT_TRUE(horopter("dome grid --warp mirror.data --size 64x36 -o grid.png").err.contains("aspect ratio"));
 
   write_shot("ball.hshot", rolling_ball);

@@ -243,6 +243,43 @@ TEST_F(Render, ResumingTrustsOnlyFramesOfTheSameSettingsAndInputs)
   EXPECT_TRUE(horopter("render ball.hshot -o one.exr --frames 2 --resume").err.contains("0 of 1 frames"));
 }
 
+TEST_F(Render, ResumingTrustsNoFileInThePlaceOfAnotherEyeOrFrame)
+{
+  const std::string render = "render ball.hshot --resume -o %V/#.png --frames 1-3";
+  horopter(render);
+  const std::string right = read_file(folder / "right/1.png");
+  write_file(folder / "right/1.png", read_file(folder / "left/1.png"));
+  write_file(folder / "left/3.png", read_file(folder / "left/2.png"));
+  EXPECT_TRUE(horopter(render).err.contains("1 of 3 frames"));
+  EXPECT_TRUE(read_file(folder / "right/1.png") == right);
+}
+
+TEST_F(Render, APreviewLeavesTheShotsFinishedFramesAlone)
+{
+  horopter("save ball.hshot -o own.hshot --set render.output=final/%V.#.png");
+  horopter("render own.hshot --frames 1");
+  const std::string finished = read_file(folder / "final/left.1.png");
+  expect_refusal(2, "preview own.hshot --frames 1", "give -o");
+  EXPECT_TRUE(read_file(folder / "final/left.1.png") == finished);
+}
+
+TEST_F(Render, TheFrameRateReachesAMovieThroughStills)
+{
+  for (const auto &[type, rate, fraction] : {std::tuple("exr", "23.976", "24000/1001"),
+                                             {"png", "60", "60/1"},
+                                             {"jpg", "29.97", "30000/1001"},
+                                             {"tif", "25", "25/1"}}) {
+    horopter(fmt::format("render ball.hshot --frames 1-3 --set scene.fps={} -o %V.#.{}", rate, type));
+    EXPECT_FALSE(horopter(fmt::format("convert %V.#.{} -o a.mp4", type)).err.contains("no frame rate"));
+    EXPECT_EQ(run(words("ffprobe -v error -show_entries stream=r_frame_rate -of default=nw=1:nk=1 a.mp4"),
+                  folder.path())
+                  .out,
+              fmt::format("{}\n", fraction));
+  }
+  horopter("convert %V.#.png -o %V.#.bmp");
+  EXPECT_TRUE(horopter("convert %V.#.bmp -o a.mp4").err.contains("no frame rate"));
+}
+
 TEST_F(Render, TheDemoShotsRender)
 {
   for (const char *shot : {"release/demo/demo.hshot", "release/demo/light_shafts.hshot"}) {

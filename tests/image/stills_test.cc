@@ -300,9 +300,12 @@ TEST(Delivery, StillsCarryTheClipsStamp)
     Delivery delivery({folder / name}, {},
                       {.format = {.size = {64, 32}}, .eyes = Eyes::Both, .stamp = "c0ffee"});
     delivery.write(1, marked_pair());
-    EXPECT_EQ(read_stamp(delivery.finish().back()), "c0ffee") << name;
+    const std::vector<Path> files = delivery.finish();
+    EXPECT_TRUE(have_stamp(files, "c0ffee", 1)) << name;
+    EXPECT_FALSE(have_stamp(files, "c0ffee", 2) || have_stamp(files, "decaf", 1)) << name;
+    EXPECT_FALSE(have_stamp({files.back(), files.front()}, "c0ffee", 1)) << name;
   }
-  EXPECT_EQ(read_stamp(folder / "none.png"), "");
+  EXPECT_FALSE(have_stamp({folder / "none.png"}, "", 1));
 }
 
 TEST(Delivery, NothingAfterAFailedFrameAppears)

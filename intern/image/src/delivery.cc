@@ -82,6 +82,8 @@ struct Delivery::State {
   /// Of an eye as it is written.
   Format eye;
   OutputPlan plan;
+  /// In its stills; zero for none.
+  double recorded_rate;
   std::vector<std::unique_ptr<MovieWriter>> movies;
   /// Null unless its frames pass on as they are decoded.
   const Source *original = nullptr;
@@ -98,8 +100,14 @@ struct Delivery::State {
                  ? std::nullopt
                  : std::optional(Remap(clip.format, destination.warp_mesh, destination.warp_size))),
         eye(warp ? warp->format() : clip.format),
-        plan(destination, settings, clip, eye)
+        plan(destination, settings, clip, eye),
+        recorded_rate(Pattern(destination.output).has_frame() && !clip.is_rate_assumed ? clip.frame_rate
+                                                                                       : 0.0)
   {
+    if (warp && clip.format.lens.is_warped) {
+      throw Error("{}: is warped for a projector already: warp the dome master that it was made from",
+                  clip.name);
+    }
   }
 
   void open_movies(const Path &output, const Source *source)
@@ -186,9 +194,9 @@ struct Delivery::State {
     return std::visit([&](const auto &picture) { return Frame(pack(picture, display)); }, frame);
   }
 
-  void write_still(const AtomicFile &file, const Frame &frame) const
+  void write_still(const AtomicFile &file, const Frame &frame, const Origin &origin) const
   {
-    const StillTags tags{stored_eye(), plan.layout, plan.bit_depth, settings.quality, clip.stamp};
+    const StillTags tags{stored_eye(), plan.layout, plan.bit_depth, settings.quality, origin};
     switch (plan.type->kind) {
       case FileType::Kind::Exr:
         write_exr(file, std::get<Image>(frame), tags, settings.exr_compression);
@@ -246,7 +254,7 @@ struct Delivery::State {
           wanted ? std::visit([&](const auto &picture) { return Frame(only_eye(picture, *wanted)); }, whole)
                  : whole;
       if (movies.empty()) {
-        write_still((*files)[index], frame);
+        write_still((*files)[index], frame, {file_stamp(clip.stamp, number, index), recorded_rate});
       }
       else {
         pictures[index] = movies[index]->prepare(to_samples(frame, plan).front());

@@ -74,13 +74,16 @@ Header read_still_header(const Path &path)
   return is_exr(path) ? read_exr_header(path) : read_still(path, Reading::Header).header;
 }
 
-std::string read_stamp(const Path &path)
+bool have_stamp(const std::vector<Path> &files, const std::string &stamp, int frame)
 {
   try {
-    return is_movie(path) ? "" : read_still_header(path).stamp;
+    return std::ranges::all_of(std::views::enumerate(files), [&](const auto &entry) {
+      const auto &[place, file] = entry;
+      return !is_movie(file) && read_still_header(file).origin.stamp == file_stamp(stamp, frame, int(place));
+    });
   }
   catch (const Error &) {
-    return {};
+    return false;
   }
 }
 

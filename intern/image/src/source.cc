@@ -89,6 +89,9 @@ struct Source::State {
     if (index == 0) {
       clip.format = format;
       clip.eyes = tracks.size() == 2 ? Eyes::Both : eyes;
+      const double rate = track.movie ? track.movie->frame_rate() : header.origin.frame_rate;
+      clip.is_rate_assumed = !track.movie && !(rate >= 0.01 && rate <= 1000.0);
+      clip.frame_rate = clip.is_rate_assumed ? clip.frame_rate : rate;
       encoding = header.encoding;
       layout = name_layout(unpacking.layout);
     }
@@ -142,7 +145,6 @@ struct Source::State {
         clip.inputs.push_back(track.path(frame));
       }
       if (track.movie) {
-        clip.frame_rate = track.movie->frame_rate();
         clip.sound = clip.sound.empty() && track.movie->has_sound() ? track.path(1) : clip.sound;
       }
     }

@@ -2,6 +2,7 @@
 
 #include "image/source.hh"
 #include "rows.hh"
+#include "still/origin.hh"
 
 // A picture as one file holds it, before its layout is undone or after it is applied.
 
@@ -24,7 +25,7 @@ struct Header {
   int orientation = 1;
   int bit_depth = 8;
   std::string encoding;
-  std::string stamp;
+  Origin origin;
 };
 
 struct Stored {

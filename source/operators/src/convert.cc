@@ -132,6 +132,11 @@ std::vector<Path> deliver(const image::Source &source, const Path &output, const
     }
     clip.frame_rate = conversion.fps;
   }
+  clip.is_rate_assumed = clip.is_rate_assumed && conversion.fps <= 0.0f;
+  if (clip.is_rate_assumed && image::is_movie(output) && clip.frames.size() > 1) {
+    inform("{} records no frame rate, so the movie has {}. --fps gives it another.", clip.name,
+           clip.frame_rate);
+  }
   const Reshaping reshape(conversion, clip);
   const bool keeps_pixels = !reshape.is_remap() && reshape.format().size == clip.format.size;
   clip.format = reshape.format();
@@ -174,7 +179,7 @@ void describe(rna::Builder<Conversion> &type)
       .labelled("Frame Rate")
       .fixed()
       .range(0, 1000)
-      .explain("0 keeps a movie's own, and is 24 for stills");
+      .explain("0 keeps the input's own, or is 24 if it records none");
   type.add("eye", &T::eye).one_of(dna::eye_choice_items()).explain("Writes one eye alone");
   type.add("output", &T::output).explain("How the output is written");
   type.add("output_right", &T::output_right).explain("The right eye's own path, if wanted");

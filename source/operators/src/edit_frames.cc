@@ -124,11 +124,11 @@ std::vector<render::Target> stamped_runs(const dna::Edit &edit, render::Media &m
     return {whole};
   }
   // Finds out now whether all can be written.
-  render::files_of({whole});
+  render::files_of(whole);
   dna::Edit counted = edit;
   counted.render.output.clear();
-  const std::string settings = render::stamp_of(
-      fmt::format("{} {}", int(quality), rna::hash(rna::ref(counted))), edit.animation, {}, whole);
+  const std::string settings =
+      render::stamp_of(fmt::format("{} {}", int(quality), rna::hash(rna::ref(counted))), edit.animation, {});
   const std::vector<int> frames = std::exchange(whole.clip.frames, {});
   whole.clip.inputs.clear();
 
@@ -144,7 +144,7 @@ std::vector<render::Target> stamped_runs(const dna::Edit &edit, render::Media &m
     }
     render::Target &target = runs.emplace_back(whole);
     target.clip.frames.assign_range(run);
-    target.clip.stamp = render::stamp_of(made_of, {}, {}, target);
+    target.clip.stamp = render::stamp_of(made_of, {}, {});
   }
   return runs;
 }
@@ -194,6 +194,7 @@ std::vector<Path> write_edit(const dna::Edit &edit, const MediaPointer &media, c
 std::vector<Path> preview_edit(const dna::Edit &edit, const MediaPointer &media,
                                const render::Request &request, const Progress &progress)
 {
+  render::require_preview_output(request);
   return write_edit(edit, media, request, EditPlayer::Quality::Viewport, progress);
 }
 

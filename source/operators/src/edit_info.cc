@@ -16,7 +16,7 @@ Json footage_info(const dna::Strip &strip, render::Media &media)
   try {
     const std::shared_ptr<const render::Footage> footage = media.footage(strip);
     return Json::Object{{"kind", footage->shot         ? "shot"
-                                 : footage->fps        ? "movie"
+                                 : footage->is_movie   ? "movie"
                                  : footage->is_endless ? "still"
                                                        : "sequence"},
                         {"size", rna::to_json(footage->format.size)},

@@ -88,11 +88,17 @@ void write_job(const Path &folder, const dna::Shot &shot, const std::vector<rend
     job.edit("inputs").push(
         Json::Object{{"path", fs::absolute(input).string()}, {"state", files_signature({input})}});
   }
-  for (const auto &[frame, files] : render::files_of(targets)) {
-    Json &entry = job.edit("frames").push(Json::Object{{"frame", frame}});
-    for (const Path &file : files) {
-      entry.edit("files").push(fs::absolute(file).string());
+  std::map<int, Json> outputs;
+  for (const render::Target &target : targets) {
+    for (const auto &[frame, files] : render::files_of(target)) {
+      Json &output = outputs[frame].push(Json::Array());
+      for (const Path &file : files) {
+        output.push(fs::absolute(file).string());
+      }
     }
+  }
+  for (const auto &[frame, of_frame] : outputs) {
+    job.edit("frames").push(Json::Object{{"frame", frame}, {"outputs", of_frame}});
   }
   write_file(folder / "job.json", job.dump() + "\n");
 }
@@ -121,12 +127,13 @@ std::vector<int> unfinished_frames(const Json &job)
 {
   std::vector<int> frames;
   for (const Json &entry : job["frames"].array()) {
-    std::vector<Path> files;
-    for (const Json &file : entry["files"].array()) {
-      files.emplace_back(file.text());
-    }
-    if (!render::all_have_stamp(files, job["stamp"].text())) {
-      frames.push_back(entry["frame"].integer());
+    const int frame = entry["frame"].integer();
+    const auto is_finished = [&](const Json &output) {
+      const std::vector<Path> files(std::from_range, output.array() | std::views::transform(&Json::text));
+      return image::have_stamp(files, job["stamp"].text(), frame);
+    };
+    if (!std::ranges::all_of(entry["outputs"].array(), is_finished)) {
+      frames.push_back(frame);
     }
   }
   return frames;
@@ -202,7 +209,7 @@ Path submit_to_farm(const dna::Shot &original, const FarmRequest &request)
   fs::remove(folder / "joined");
   if (!movie.empty()) {
     // Finds out now whether the movie can be written.
-    render::files_of({targets.front()});
+    render::files_of(targets.front());
     io::write_shot(shot, folder / "movie.hshot");
     shot = for_movie_frames(shot);
     shot.render.output = folder / movie_frames;

@@ -76,8 +76,10 @@ Json picture_info(const image::Source &source)
   info.add("frames", int(clip.frames.size()));
   info.add("frame_range", pair_of(int2(clip.frames.front(), clip.frames.back())));
   info.add("missing_frames", missing);
-  if (is_movie) {
+  if (!clip.is_rate_assumed) {
     info.add("fps", clip.frame_rate);
+  }
+  if (is_movie) {
     info.add("sound", !clip.sound.empty());
   }
   Json::Array passes{"color"};
@@ -121,8 +123,8 @@ std::string picture_summary(const Json &info)
   }
   if (info["kind"].text() != "still") {
     line("Frames", numbers(info["frame_range"], " to ") +
-                       (info["fps"] ? fmt::format(" at {:.5g} fps, {} sound", info["fps"].number(),
-                                                  info["sound"].bool_or(false) ? "with" : "no")
+                       (info["fps"] ? fmt::format(" at {:.5g} fps{}", info["fps"].number(),
+                                                  info["sound"].bool_or(false) ? ", with sound" : "")
                                     : ""));
   }
   if (const Json::Array &missing = info["missing_frames"].array(); !missing.empty()) {

@@ -8,6 +8,7 @@ std::vector<Path> preview_shot(const dna::Shot &shot, const render::Request &req
                                render::Renderer &renderer, const Progress &progress,
                                const render::ShowPartial &show)
 {
+  render::require_preview_output(request);
   const image::Clip clip = render::clip_of(shot, request);
   std::optional<render::Previewer> previewer;
   const auto draw = [&](int frame, const Progress &step) {

@@ -57,7 +57,7 @@ def render(
 
 def preview(
     document: Shot | Edit,
-    output: AnyPath = "",
+    output: AnyPath,
     *,
     frames: Frames = None,
     to: str | None = None,

@@ -33,12 +33,11 @@ std::optional<image::Image> FinishedRender::picture(int frame)
     return std::nullopt;
   }
   try {
-    std::string &stamp = stamps_[files_->is_still() ? frame : 0];
-    if (stamp.empty()) {
+    if (stamp_.empty()) {
       const bool is_own = pattern_ == shot_.render.output;
-      stamp = targets_of(shot_, {is_own ? Path() : pattern_, {frame}}).front().clip.stamp;
+      stamp_ = targets_of(shot_, {is_own ? Path() : pattern_, {frame}}).front().clip.stamp;
     }
-    if (!all_have_stamp(files_->files(frame), stamp)) {
+    if (!image::have_stamp(files_->files(frame), stamp_, frame)) {
       return std::nullopt;
     }
     const bool is_linear = files_->clip().bit_depth == 0 || files_->clip().bit_depth == 32;

@@ -19,8 +19,7 @@ private:
   dna::Shot shot_;
   Path pattern_;
   std::optional<image::Source> files_;
-  /// By frame if the files are those of one still, and otherwise under 0.
-  std::map<int, std::string> stamps_;
+  std::string stamp_;
 };
 
 /// The light that a display gives for a shot's linear picture.

@@ -60,6 +60,13 @@ Path output_of(const Request &request, const Path &own)
   return request.output.empty() ? own : request.output;
 }
 
+void require_preview_output(const Request &request)
+{
+  if (request.output.empty()) {
+    throw UsageError("a preview needs an output of its own: give -o, as in -o previz.mp4");
+  }
+}
+
 image::Destination destination_of(const dna::Shot &shot, const Request &request)
 {
   image::Destination destination{output_of(request, shot.render.output)};

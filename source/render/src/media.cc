@@ -20,7 +20,7 @@ std::string key_of(const dna::Strip &strip)
 std::string signature_of(const Footage &footage)
 {
   // A sequence may grow.
-  const bool is_sequence = footage.pictures && !footage.is_endless && !footage.fps;
+  const bool is_sequence = footage.pictures && !footage.is_endless && !footage.is_movie;
   return files_signature(footage.inputs) +
          (is_sequence ? files_signature({footage.inputs.back().parent_path()}) : "");
 }
@@ -75,7 +75,8 @@ Footage footage_of(const dna::Strip &strip)
   take_clip(footage, clip);
   footage.is_endless = footage.pictures->is_still();
   footage.has_sound = !clip.sound.empty();
-  if (image::is_movie(strip.path)) {
+  footage.is_movie = image::is_movie(strip.path);
+  if (!clip.is_rate_assumed && !footage.is_endless) {
     footage.fps = float(clip.frame_rate);
   }
   if (clip.format.lens.type != optics::CameraType::Perspective) {

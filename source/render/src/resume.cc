@@ -2,14 +2,12 @@
 
 #include "base/log.hh"
 #include "base/signature.hh"
-#include "image/pattern.hh"
 #include "render/compositing.hh"
 #include "rna/access.hh"
 
 namespace horopter::render {
 
-std::string stamp_of(std::string settings, const rna::Animation &animation, const std::vector<Path> &inputs,
-                     const Target &target)
+std::string stamp_of(std::string settings, const rna::Animation &animation, const std::vector<Path> &inputs)
 {
   std::string text = std::move(settings);
   for (const auto &[path, curve] : animation.curves()) {
@@ -18,11 +16,7 @@ std::string stamp_of(std::string settings, const rna::Animation &animation, cons
       text += fmt::format(" {} {} {}", key.frame, rna::to_text(key.value), int(key.interpolation));
     }
   }
-  text += files_signature(inputs);
-  if (!image::Pattern(target.destination.output).has_frame() && !target.clip.frames.empty()) {
-    text += fmt::format(" frame {}", target.clip.frames.front());
-  }
-  return digest(text);
+  return digest(text + files_signature(inputs));
 }
 
 void stamp_targets(const dna::Shot &shot, const Request &request, std::vector<Target> &targets)
@@ -36,10 +30,7 @@ void stamp_targets(const dna::Shot &shot, const Request &request, std::vector<Ta
   for (const auto &[name, source] : shot.sources) {
     inputs.push_back(source.path);
   }
-  // The outputs' names do not count, but exchanging the two eyes' does.
-  const std::string stamp = stamp_of(
-      fmt::format("{} {}", rna::hash(rna::ref(counted)), destination.output < destination.output_right),
-      shot.animation, inputs, targets.front());
+  const std::string stamp = stamp_of(std::to_string(rna::hash(rna::ref(counted))), shot.animation, inputs);
   for (Target &target : targets) {
     target.clip.stamp = stamp;
   }
@@ -57,9 +48,9 @@ void skip_finished(std::vector<Target> &targets)
   }
   std::set<int> all, unfinished;
   for (const Target &target : targets) {
-    for (const auto &[frame, files] : files_of({target})) {
+    for (const auto &[frame, files] : files_of(target)) {
       all.insert(frame);
-      if (!all_have_stamp(files, target.clip.stamp)) {
+      if (!image::have_stamp(files, target.clip.stamp, frame)) {
         unfinished.insert(frame);
       }
     }
@@ -80,21 +71,14 @@ std::vector<Target> targets_of(const dna::Shot &shot, const Request &request)
   return targets;
 }
 
-std::map<int, std::vector<Path>> files_of(const std::vector<Target> &targets)
+std::map<int, std::vector<Path>> files_of(const Target &target)
 {
+  const image::Delivery delivery(target.destination, target.settings, target.clip);
   std::map<int, std::vector<Path>> files;
-  for (const Target &target : targets) {
-    const image::Delivery delivery(target.destination, target.settings, target.clip);
-    for (const int frame : target.clip.frames) {
-      files[frame].append_range(delivery.files(frame));
-    }
+  for (const int frame : target.clip.frames) {
+    files[frame] = delivery.files(frame);
   }
   return files;
-}
-
-bool all_have_stamp(const std::vector<Path> &files, const std::string &stamp)
-{
-  return std::ranges::all_of(files, [&](const Path &file) { return image::read_stamp(file) == stamp; });
 }
 
 } // namespace horopter::render

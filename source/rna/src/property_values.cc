@@ -59,7 +59,8 @@ std::optional<std::vector<double>> parse_numbers(std::string_view text)
 void refuse(const Property &property, std::string_view given)
 {
   const std::string nearest = nearest_name(given, item_names(property));
-  throw UsageError("{} cannot be '{}': it takes {}{}", property.name, given, property.allowed(),
+  throw UsageError("{} cannot be '{}': it takes {}{}{}", property.name, given, property.allowed(),
+                   property.unit == Unit::Metres ? ", in metres" : "",
                    nearest.empty() ? "" : fmt::format(". Did you mean '{}'?", nearest));
 }
 

@@ -15,6 +15,8 @@ struct Clip {
   /// In the order that they come.
   std::vector<int> frames = {1};
   double frame_rate = 24.0;
+  /// Its files record no rate, so it has the usual one.
+  bool is_rate_assumed = false;
   /// Of the files that it comes from: 8 to 16 for whole numbers, 32 for floats, 0 for half floats or no file.
   int bit_depth = 0;
   /// Every file that it is made from. None of them is ever overwritten.
@@ -27,8 +29,9 @@ struct Clip {
   std::string stamp = {};
 };
 
-/// A still's Clip::stamp; empty if it has none or cannot be read.
-std::string read_stamp(const Path &path);
+/// Whether the stills were written as this frame of a clip with this stamp, each in its present place among
+/// them.
+bool have_stamp(const std::vector<Path> &files, const std::string &stamp, int frame);
 
 /// By its extension.
 bool is_movie(const Path &path);

@@ -31,6 +31,13 @@ int check_writing(int result, const Path &path)
   return result;
 }
 
+AVRational exact_rate(double rate)
+{
+  const int nominal = int(std::lround(rate * 1.001));
+  return std::abs(rate - nominal / 1.001) < 0.0002 * rate ? AVRational{nominal * 1000, 1001}
+                                                          : av_d2q(rate, 60000);
+}
+
 void silence_ffmpeg()
 {
   [[maybe_unused]] static const bool once = (av_log_set_level(AV_LOG_QUIET), true);

@@ -23,6 +23,9 @@ using RawFrame = std::unique_ptr<AVFrame, Release<av_frame_free>>;
 int check_reading(int result, const Path &path);
 int check_writing(int result, const Path &path);
 
+/// 23.976 and its kin mean a multiple of 1000/1001.
+AVRational exact_rate(double rate);
+
 /// Stops FFmpeg's own messages.
 void silence_ffmpeg();
 

@@ -46,14 +46,6 @@ AVPixelFormat choose_pixels(const MovieSettings &settings, const Path &path)
   return settings.bit_depth == 8 ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_YUV420P10;
 }
 
-/// 23.976 and its kin mean a multiple of 1000/1001.
-AVRational exact_rate(double rate)
-{
-  const int nominal = int(std::lround(rate * 1.001));
-  return std::abs(rate - nominal / 1.001) < 0.0002 * rate ? AVRational{nominal * 1000, 1001}
-                                                          : av_d2q(rate, 60000);
-}
-
 /// Whether the samples mean the same to the encoder, wherever its chroma may lie.
 bool has_colors_of(const AVCodecContext &encoder, const AVFrame &frame)
 {

@@ -45,6 +45,12 @@ std::string text_attribute(const ExrFile &file, int part, const char *name)
   return attribute ? text_of(*attribute->string) : "";
 }
 
+double frame_rate_of(const ExrFile &file)
+{
+  const exr_attribute_t *rate = find_attribute(file, 0, "framesPerSecond", EXR_ATTR_RATIONAL);
+  return rate && rate->rational->denom != 0 ? double(rate->rational->num) / rate->rational->denom : 0.0;
+}
+
 Rect to_rect(const exr_attr_box2i_t &box)
 {
   return {{box.min.x, box.min.y}, {box.max.x - box.min.x + 1, box.max.y - box.min.y + 1}};
@@ -172,7 +178,7 @@ public:
             .eyes = channels_.eyes(),
             .bit_depth = is_half ? 0 : 32,
             .encoding = "OpenEXR",
-            .stamp = text_attribute(file_, 0, "horopterStamp")};
+            .origin = {text_attribute(file_, 0, "horopterStamp"), frame_rate_of(file_)}};
   }
 
   Image read(bool passes)

@@ -1,4 +1,5 @@
 #include "base/parallel.hh"
+#include "movie/ffmpeg.hh"
 #include "still/deflate.hh"
 #include "still/exr_channels.hh"
 #include "still/exr_file.hh"
@@ -183,8 +184,13 @@ void write_header(const ExrFile &file, const Image &image, const Rect &window,
     file.check(exr_set_longname_support(file, 1));
     file.check(exr_attr_set_string(file, part, tag.c_str(), value.c_str()));
   }
-  if (!tags.stamp.empty()) {
-    file.check(exr_attr_set_string(file, part, "horopterStamp", tags.stamp.c_str()));
+  if (!tags.origin.stamp.empty()) {
+    file.check(exr_attr_set_string(file, part, "horopterStamp", tags.origin.stamp.c_str()));
+  }
+  if (tags.origin.frame_rate > 0.0) {
+    const AVRational rate = exact_rate(tags.origin.frame_rate);
+    const exr_attr_rational_t fraction{rate.num, uint32_t(rate.den)};
+    file.check(exr_attr_set_rational(file, part, "framesPerSecond", &fraction));
   }
   file.check(exr_write_header(file));
 }

@@ -46,7 +46,7 @@ struct Segment {
 constexpr Segment exif{0xe1, "Exif\0\0"sv};
 constexpr Segment xmp{0xe1, "http://ns.adobe.com/xap/1.0/\0"sv};
 constexpr Segment multi_picture{0xe2, "MPF\0"sv};
-constexpr Segment stamp{0xfe, stamp_label};
+constexpr Segment origin_comment{0xfe, origin_label};
 constexpr Segment stereo_descriptor{0xe3, "_JPSJPS_"};
 
 enum Tag : uint16_t {
@@ -298,7 +298,7 @@ Stored decode_jpeg(std::string_view bytes, const std::string &name, Reading read
                   header.format.size.x, header.format.size.y);
     }
   }
-  header.stamp = stamp.in(bytes);
+  header.origin = Origin::from_comment(origin_comment.in(bytes));
   header.format.lens = lens_from_xmp(xmp.in(bytes));
   if (const std::string_view descriptor = stereo_descriptor.in(bytes);
       !descriptor.empty() && views.size() == 1) {
@@ -328,8 +328,8 @@ void write_jpeg(const AtomicFile &file, std::span<const Samples> views, const St
     const int flags = layout.size_flags | (layout.mode == DisplayMode::CrossEyed ? 0 : left_first);
     segments += stereo_descriptor.holding(std::string{0, 4, 0, char(flags), char(layout.arrangement), 1});
   }
-  if (!tags.stamp.empty()) {
-    segments += stamp.holding(tags.stamp);
+  if (const std::string origin = tags.origin.to_comment(); !origin.empty()) {
+    segments += origin_comment.holding(origin);
   }
   file.write(views.size() == 2 ? encode_mpo(views, tags, segments, file.target())
                                : encode_view(std::get<Bytes>(views.front()), tags, segments, file.target()));

@@ -144,8 +144,9 @@ Stored decode_other(std::string_view bytes, std::string_view extension, const st
                  .orientation = std::clamp(spec.get_int_attribute("Orientation", 1), 1, 8),
                  .bit_depth = is_float ? 32 : bits,
                  .encoding = input->format_name()}};
-  if (const std::string note = spec.get_string_attribute("ImageDescription"); note.starts_with(stamp_label)) {
-    stored.header.stamp = note.substr(stamp_label.size());
+  if (const std::string note = spec.get_string_attribute("ImageDescription");
+      note.starts_with(origin_label)) {
+    stored.header.origin = Origin::from_comment(note.substr(origin_label.size()));
   }
   require_sane_size(stored.header.format.size, name);
   require_sane_samples(double(spec.width) * spec.height * spec.nchannels, name);
@@ -205,8 +206,8 @@ void write_other(const AtomicFile &file, const Samples &samples, const StillTags
         spec.attribute("oiio:UnassociatedAlpha", int(std::is_integral_v<T>));
         spec.attribute("oiio:BitsPerSample", tags.bit_depth);
         spec.attribute("PixelAspectRatio", tags.eye.pixel_aspect);
-        if (!tags.stamp.empty()) {
-          spec.attribute("ImageDescription", std::string(stamp_label) + tags.stamp);
+        if (const std::string origin = tags.origin.to_comment(); !origin.empty()) {
+          spec.attribute("ImageDescription", std::string(origin_label) + origin);
         }
         // The default effort takes five times as long, to save a few percent.
         if (extension == ".webp") {

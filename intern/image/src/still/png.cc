@@ -16,7 +16,7 @@ using namespace std::literals;
 
 constexpr std::string_view signature = "\x89PNG\r\n\x1a\n";
 constexpr std::string_view xmp_keyword = "XML:com.adobe.xmp\0\0\0\0\0"sv;
-constexpr std::string_view stamp_keyword = "Horopter stamp\0"sv;
+constexpr std::string_view origin_keyword = "Horopter origin\0"sv;
 constexpr int rgb_type = 2;
 constexpr int rgba_type = 6;
 enum Filter { NoFilter, Sub, Up, Average, Paeth };
@@ -196,8 +196,8 @@ Stored decode_png(std::string_view bytes, const std::string &name, Reading readi
     else if (type == "iTXt" && data.starts_with(xmp_keyword)) {
       header.format.lens = lens_from_xmp(data);
     }
-    else if (type == "tEXt" && data.starts_with(stamp_keyword)) {
-      header.stamp = data.substr(stamp_keyword.size());
+    else if (type == "tEXt" && data.starts_with(origin_keyword)) {
+      header.origin = Origin::from_comment(data.substr(origin_keyword.size()));
     }
     else if (type == "IEND") {
       break;
@@ -259,8 +259,8 @@ void write_png(const AtomicFile &file, const Samples &samples, const StillTags &
   if (const std::string xmp = panorama_xmp(tags.eye); !xmp.empty()) {
     append_chunk(bytes, "iTXt", std::string(xmp_keyword) + xmp);
   }
-  if (!tags.stamp.empty()) {
-    append_chunk(bytes, "tEXt", std::string(stamp_keyword) + tags.stamp);
+  if (const std::string origin = tags.origin.to_comment(); !origin.empty()) {
+    append_chunk(bytes, "tEXt", std::string(origin_keyword) + origin);
   }
   // Some readers refuse chunks of many megabytes.
   constexpr size_t chunk_size = 1 << 22;

@@ -18,9 +18,6 @@ Stored decode_other(std::string_view bytes, std::string_view extension, const st
 /// Stops libtiff's own remarks.
 void silence_libtiff();
 
-/// What a stamp follows where it is kept as a comment.
-inline constexpr std::string_view stamp_label = "Horopter stamp ";
-
 /// Of any still.
 Header read_still_header(const Path &path);
 
@@ -37,7 +34,7 @@ struct StillTags {
   DisplayMode layout = DisplayMode::Auto;
   int bit_depth = 8;
   int quality = 92;
-  std::string stamp;
+  Origin origin;
 };
 
 /// Whether the file type has a way to record the layout.

@@ -85,8 +85,8 @@ void set_fields(TIFF *tiff, const Strips &strips, const StillTags &tags)
   if (const std::string xmp = panorama_xmp(tags.eye); !xmp.empty()) {
     TIFFSetField(tiff, TIFFTAG_XMLPACKET, uint32_t(xmp.size()), xmp.data());
   }
-  if (!tags.stamp.empty()) {
-    TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, (std::string(stamp_label) + tags.stamp).c_str());
+  if (const std::string origin = tags.origin.to_comment(); !origin.empty()) {
+    TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, (std::string(origin_label) + origin).c_str());
   }
 }
 

@@ -26,6 +26,9 @@ Path output_of(const Request &request, const Path &own);
 /// That output, the right eye's own, and the camera's warp mesh.
 image::Destination destination_of(const dna::Shot &shot, const Request &request);
 
+/// A preview never goes to the document's own output, where it would replace finished frames.
+void require_preview_output(const Request &request);
+
 /// The scene's range, or its start if that is empty.
 std::vector<int> frames_of(const dna::Scene &scene);
 

@@ -27,7 +27,8 @@ struct Footage {
   int last = 1;
   /// Scenes and stills have a picture for any frame.
   bool is_endless = false;
-  /// Of a shot or a movie.
+  bool is_movie = false;
+  /// Unless its files record none.
   std::optional<float> fps;
   bool has_sound = false;
   std::vector<Path> inputs;
