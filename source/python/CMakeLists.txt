@@ -8,7 +8,7 @@ if(CMAKE_CXX_FLAGS_RELEASE MATCHES -fsanitize=address)
   # Python is built without the sanitizer, and never frees all that it has. Its children must not get the runtime.
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.asan-x86_64.so
     OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
-  set(launcher "env ASAN_OPTIONS=detect_leaks=0 /lib64/ld-linux-x86-64.so.2 --preload '${runtime} libstdc++.so.6' ")
+  set(launcher "/usr/bin/env ASAN_OPTIONS=detect_leaks=0 /lib64/ld-linux-x86-64.so.2 --preload '${runtime} libstdc++.so.6' ")
 endif()
 configure_file(horopter-python.in ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/horopter-python @ONLY)
 
