@@ -111,8 +111,9 @@ def blend_as_cycles_does() -> None:
 def bypass_bumps(notes: set[str]) -> None:
     """The exporter would take the picture of heights for a normal map."""
     for material in bpy.data.materials:
-        tree = material.node_tree if material.use_nodes else None
-        for node in [node for node in tree.nodes if node.type == "BUMP"] if tree else []:
+        if not material.use_nodes or not (tree := material.node_tree):
+            continue
+        for node in [node for node in tree.nodes if node.type == "BUMP"]:
             for link in node.outputs[0].links:
                 notes.add(f"the Bump node of '{material.name}' is left out: bake it to a normal map")
                 if beneath := node.inputs["Normal"].links:
