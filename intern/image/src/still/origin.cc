@@ -21,7 +21,8 @@ Origin Origin::from_comment(std::string_view comment)
 {
   Origin origin;
   if (const size_t end = comment.find(after_rate); end != std::string_view::npos) {
-    std::from_chars(comment.data(), comment.data() + end, origin.frame_rate);
+    const std::string_view rate = comment.substr(0, end);
+    std::from_chars(rate.data(), rate.data() + rate.size(), origin.frame_rate);
     comment.remove_prefix(end + after_rate.size());
   }
   origin.stamp = comment;
