@@ -31,14 +31,8 @@ void deliver(QWidget *parent, Context &context, const ShownPicture &shown,
     });
   };
   std::vector<Path> others = delivery->files(context.shown_frame());
-  std::erase_if(others, [&](const Path &file) { return file == path || !std::filesystem::exists(file); });
-  if (others.empty()) {
-    write();
-  }
-  else {
-    ask(parent, "Replace these files?", to_qt(fmt::format("{}", fmt::join(others, "\n"))),
-        {{"Replace", write}, {"Cancel"}});
-  }
+  std::erase(others, path);
+  after_confirming_replacement(parent, others, write);
 }
 
 /// Passes, seats and warps exist only as the drawer shows them, so it draws each eye at the picture's size.

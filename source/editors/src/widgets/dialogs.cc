@@ -12,6 +12,8 @@
 #include <QRegularExpression>
 #include <QSettings>
 
+#include <fmt/ranges.h>
+
 namespace horopter::editors {
 
 namespace {
@@ -65,8 +67,7 @@ void choose_files(QWidget *parent, const FileRequest &request,
     if (request.pick == Pick::Save && request.filters.count('*') == 1 &&
         lowercase_extension(paths.front()) != ending) {
       paths.front() += ending;
-      run_on_ui_thread(parent,
-                       [=] { after_confirming_replacement(parent, paths.front(), [=] { chosen(paths); }); });
+      run_on_ui_thread(parent, [=] { after_confirming_replacement(parent, paths, [=] { chosen(paths); }); });
       return;
     }
     run_on_ui_thread(parent, [chosen, paths] { chosen(paths); });
@@ -75,14 +76,17 @@ void choose_files(QWidget *parent, const FileRequest &request,
   dialog->open();
 }
 
-void after_confirming_replacement(QWidget *parent, const Path &file, const std::function<void()> &write)
+void after_confirming_replacement(QWidget *parent, std::vector<Path> files,
+                                  const std::function<void()> &write)
 {
-  if (std::error_code unreadable; !std::filesystem::exists(file, unreadable)) {
+  std::error_code unreadable;
+  std::erase_if(files, [&](const Path &file) { return !std::filesystem::exists(file, unreadable); });
+  if (files.empty()) {
     write();
     return;
   }
-  ask(parent, "Replace " + to_qt(file.filename()) + "?",
-      "It is already in " + to_qt(file.parent_path()) + ".", {{"Replace", write}, {"Cancel"}});
+  ask(parent, files.size() == 1 ? "Replace this file?" : "Replace these files?",
+      to_qt(fmt::format("{}", fmt::join(files, "\n"))), {{"Replace", write}, {"Cancel"}});
 }
 
 void ask(QWidget *parent, const QString &question, const QString &detail, const std::vector<Answer> &answers)

@@ -53,7 +53,8 @@ inline Path to_path(const QString &text)
   return text.toLocal8Bit().toStdString();
 }
 
-/// Asks only if the file exists.
-void after_confirming_replacement(QWidget *parent, const Path &file, const std::function<void()> &write);
+/// Asks only about those that exist.
+void after_confirming_replacement(QWidget *parent, std::vector<Path> files,
+                                  const std::function<void()> &write);
 
 } // namespace horopter::editors

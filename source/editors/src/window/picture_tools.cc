@@ -162,7 +162,7 @@ void ask_to_convert(QWidget &window, Context &context, const ShownFiles &input, 
     std::vector<Path> inputs{job.input, job.right_input};
     std::erase(inputs, Path());
     after_confirming_replacement(
-        &window, job.output, [&context, job, inputs, chosen = frames_of(job.frames)] {
+        &window, {job.output}, [&context, job, inputs, chosen = frames_of(job.frames)] {
           context.jobs.start_writing("Converting", [=](const Progress &progress) {
             report_files(operators::convert(inputs, job.output, job.conversion, chosen, progress));
             return Worker::Finish();
