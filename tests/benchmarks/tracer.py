@@ -6,12 +6,15 @@ horopter --python tests/benchmarks/tracer.py cloud VOLUME.vdb SKY.hdr
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import horopter
@@ -19,6 +22,7 @@ import numpy as np
 
 UNBIASED = {"render.denoise": False, "render.adaptive_threshold": 0, "camera.clip_start": 0.05}
 PAIR_SAMPLES = 8
+THREAD_ROUNDS = 3
 CLOUD_SIZE = (256, 160)
 CLOUD_CAMERA = {"location": (395, -1206, 351), "rotation": (78, 0, 18), "lens": 80, "clip_end": 1e5}
 CLOUD_RIG = {"interocular_distance": 15, "convergence_distance": 1300}
@@ -26,6 +30,7 @@ CLOUD_VOLUME = {"scatter": (0.05, 0.05, 0.05), "anisotropy": 0.2}
 
 # Takes the samples and the seed. Gives the seconds, and pixels by view, row, column and colour.
 Render = Callable[[int, int], tuple[float, np.ndarray]]
+OpenShot = Callable[[], horopter.Shot]
 
 
 def block_means(views: np.ndarray, side: int) -> np.ndarray:
@@ -75,26 +80,33 @@ def tracer_of(shot: horopter.Shot, is_stereo: bool = True) -> Render:
     return render
 
 
-def pair_against_mono(shot: horopter.Shot) -> str:
+def pair_against_mono(open_shot: OpenShot) -> str:
+    shot = open_shot()
     pair = Trial.of(tracer_of(shot), PAIR_SAMPLES)
     mono = Trial.of(tracer_of(shot, is_stereo=False), 2 * PAIR_SAMPLES)
     return f"pair {pair.seconds:.1f} s, mono {mono.seconds:.1f} s, at equal noise {pair.cost_against(mono):.2f}x"
 
 
-def second_thread(shot: horopter.Shot) -> str:
-    render = tracer_of(shot)
-    seconds = []
-    for threads in (1, 2):
-        horopter.set_threads(threads)
-        seconds.append(render(4, 0)[0])
-    return f"one thread {seconds[0]:.2f} s, two {seconds[1]:.2f} s, {seconds[0] / seconds[1]:.2f}x"
+def second_thread(open_shot: OpenShot) -> str:
+    """Two renders at once on a thread each share nothing, so their gain is all that the machine has to give."""
+    render, other = tracer_of(open_shot()), tracer_of(open_shot())
+    rounds = []
+    for _ in range(THREAD_ROUNDS):
+        horopter.set_threads(1)
+        one = render(4, 0)[0]
+        with ThreadPoolExecutor(2) as pool:
+            apart = statistics.mean(pool.map(lambda each: each(4, 0)[0], (render, other))) / 2
+        horopter.set_threads(2)
+        rounds.append((one, render(4, 0)[0], apart))
+    one, two, apart = np.min(rounds, axis=0)
+    return f"one thread {one:.2f} s, two {two:.2f} s, {one / two:.2f}x; two separate renders {one / apart:.2f}x"
 
 
-def each_shot(measure: Callable[[horopter.Shot], str], listing: str, data: str, *names: str) -> None:
+def each_shot(measure: Callable[[OpenShot], str], listing: str, data: str, *names: str) -> None:
     shots = json.loads(Path(listing).read_text())
     os.chdir(data)
     for name in names or shots:
-        print(name, measure(horopter.open(*shots[name]["inputs"], set=shots[name]["set"])), flush=True)
+        print(name, measure(partial(horopter.open, *shots[name]["inputs"], set=shots[name]["set"])), flush=True)
 
 
 def cloud_against_cycles(volume: str, sky: str) -> None:

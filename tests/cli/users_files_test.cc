@@ -60,6 +60,41 @@ TEST_F(UsersFiles, ReadTheSameHoweverAnEditorSavedThem)
   expect_refusal(1, "info wide.hshot", "UTF-16");
 }
 
+TEST_F(UsersFiles, PathsMayStartAtHomeOrHaveBackslashes)
+{
+  write_project("home/set/room", std::identity());
+  wrapper = {"env", "HOME=" + (folder / "home").string()};
+  horopter("render ~/set/room.hshot -o ~/a.exr");
+  horopter("render clean.hshot --set render.output=~/b.exr");
+  for (const char *name : {"home/a.exr", "home/b.exr"}) {
+    EXPECT_TRUE(same_pixels(picture(name), picture("clean.exr")));
+  }
+  write_shot("typed.hshot", R"("sources": {"set": {"path": "home\\set\\room.obj"}})");
+  horopter("render typed.hshot --size 8x8 -o typed.png");
+}
+
+TEST_F(UsersFiles, TwoFramesOfOneEyeAreNotSilentlyAPair)
+{
+  horopter("render clean.hshot --frames 1-2 -o %V/a.#.png");
+  EXPECT_TRUE(horopter("convert left/a.1.png left/a.2.png -o b.mpo").err.contains("both named as left eyes"));
+  EXPECT_FALSE(horopter("convert left/a.1.png right/a.1.png -o b.mpo").err.contains("warning"));
+}
+
+TEST_F(UsersFiles, ATextureThatIsCutOffIsNamedOnceAndLeftOut)
+{
+  horopter("convert clean.exr --to left --size 256x256 -o paint.jpg");
+  fs::resize_file(folder / "paint.jpg", fs::file_size(folder / "paint.jpg") * 3 / 4);
+  write_file(folder / "clean.mtl", "newmtl Paint\nKd 1 1 1\n");
+  horopter("render clean.hshot -o white.exr");
+  write_file(folder / "clean.mtl", "newmtl Paint\nKd 1 1 1\nmap_Kd paint.jpg\nnorm paint.jpg\n");
+  for (const char *verb : {"preview", "render"}) {
+    const std::string said = horopter(verb + std::string(" clean.hshot --frames 1-2 -o cut.#.exr")).err;
+    EXPECT_TRUE(said.contains("paint.jpg")) << said;
+    EXPECT_EQ(said.find("a texture is left out"), said.rfind("a texture is left out")) << said;
+  }
+  EXPECT_TRUE(same_pixels(picture("cut.1.exr"), picture("white.exr")));
+}
+
 TEST_F(UsersFiles, MayHaveAnyNameInAnyLocale)
 {
   std::vector<std::string> german{"env"};

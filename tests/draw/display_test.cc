@@ -261,6 +261,30 @@ TEST_F(Display, RenderedShadingShowsTheTracersPictureOnlyIfItHasTheRightEyes)
   EXPECT_EQ(color_at(show(content, screen_of({128, 32}, SideBySide)), {32, 16}), int3(0));
 }
 
+TEST_F(Display, ADraftDecodesNoTextureAndSolidShadingOnlyTheColours)
+{
+  const auto encoded = [] {
+    return std::make_shared<const tracer::Texture>(
+        [] { return tracer::Bitmap{int2(1), {{255, 0, 0, 255}}}; });
+  };
+  const auto color = encoded(), bumps = encoded();
+  dna::Shot shot = empty_shot({64, 32});
+  const int wall = add_unlit_shape(shot, dna::Shape::Plane, float3(1.0f), {0.0f, 0.0f, -2.0f}, 4.0f);
+  dna::Material &material = shot.materials.edit(shot.objects[wall].material);
+  material.base_color_texture.texture = color;
+  material.normal_texture.texture = bumps;
+  ViewportContent content{
+      .snapshot = snapshot_of(shot), .view = {.overlays = {.enabled = false}}, .is_draft = true};
+  const auto middle = [&] { return color_at(show(content, screen_of({128, 32}, SideBySide)), {32, 16}); };
+  EXPECT_GT(middle().y, 100);
+  EXPECT_FALSE(color->is_decoded());
+
+  content.is_draft = false;
+  content.view.draw.shading = dna::Shading::Solid;
+  EXPECT_GT(middle().x, middle().y + 80);
+  EXPECT_FALSE(bumps->is_decoded());
+}
+
 TEST_F(Display, OverlaysHaveTheParallaxOfTheirDepthAndTheSelectionIsOutlined)
 {
   dna::Shot shot = empty_shot({200, 100});

@@ -244,7 +244,7 @@ TEST_F(Drawing, UploadsOnlyWhatChanged)
 {
   tracer::Scene scene = marker_at({0.0f, 0.0f, -3.0f}, 1.0f);
   scene.materials[0].base_color_texture.texture =
-      std::make_shared<const tracer::Texture>(tracer::Texture{{1, 1}, {{255, 255, 255, 255}}});
+      std::make_shared<const tracer::Texture>(tracer::Bitmap{{1, 1}, {{255, 255, 255, 255}}});
   add(scene, cube_mesh(), unlit({1.0f, 0.0f, 0.0f}), {0.0f, 0.0f, -9.0f});
   draw(view_of(scene, {16, 16}));
   EXPECT_EQ(resources_->scene.uploads(), 3);

@@ -44,7 +44,7 @@ tracer::Light light_at(tracer::LightType type, const float3 &location, const flo
 
 std::shared_ptr<const tracer::Texture> texture_of(int2 size, std::vector<std::array<uint8_t, 4>> pixels)
 {
-  return std::make_shared<const tracer::Texture>(tracer::Texture{size, std::move(pixels)});
+  return std::make_shared<const tracer::Texture>(tracer::Bitmap{size, std::move(pixels)});
 }
 
 TEST_F(Shading, LightsFollowTheirClosedForms)
@@ -73,6 +73,18 @@ TEST_F(Shading, TwentySunsAllShineWhicheverWayTheWorldIsTurned)
   }
   // Nine harmonics give 17/16 of each of the last 16, which fall almost head on.
   EXPECT_TRUE(is_near(middle(scene), float3(0.8f * 0.1f * (4.0f + 17.0f) / pi), 0.01f));
+}
+
+TEST_F(Shading, ATextureThatGivesNoPixelsCountsAsNone)
+{
+  tracer::Scene scene = wall(matte({0.8f, 0.4f, 0.2f}));
+  scene.lights = {light_at(tracer::LightType::Sun, float3(0.0f), {60.0f, 0.0f, 0.0f}, 3.0f)};
+  scene.materials[0].alpha_mode = tracer::AlphaMode::Mask;
+  const auto damaged = std::make_shared<const tracer::Texture>([] { return tracer::Bitmap(); });
+  for (const auto slot : tracer::texture_slots) {
+    (scene.materials[0].*slot).texture = damaged;
+  }
+  EXPECT_TRUE(is_near(middle(scene), float3(0.8f, 0.4f, 0.2f) * (3.0f * 0.5f / pi), 0.002f));
 }
 
 TEST_F(Shading, AMaterialLooksTheSameInAShaderThatItSharesWithOthers)

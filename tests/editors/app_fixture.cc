@@ -88,8 +88,7 @@ void App::TearDown()
 void App::restart(const std::vector<Path> &files)
 {
   window_.reset();
-  window_.emplace(context_.emplace());
-  window_->start(files);
+  window_.emplace(context_.emplace(), files);
   window_->move(0, 0);
   settle();
   move_to(window_->geometry().center());

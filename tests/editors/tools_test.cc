@@ -203,6 +203,32 @@ TEST_F(Tools, ANewVersionKeepsBothFoldersAndItsMovieOnlyTheShotsFrames)
   EXPECT_EQ(image::Source({folder_ / "small.mp4"}).clip().frames.size(), 2U);
 }
 
+TEST_F(Tools, ACopyOfAShotAsksBeforeItRendersOverTheOriginalsFrames)
+{
+  restart({write_small_shot()});
+  set("scene.frame_end", 2);
+  click("Output");
+  enter("left_folder", "one");
+  enter("right_folder", "other");
+  const Path finished = folder_ / "other/frame.0002.png";
+  write_file(finished, "a night's work");
+  keys("Control_L+Shift_L+s");
+  answer_file_dialog(folder_ / "copy.hshot");
+
+  keys("Control_L+F12");
+  click("accept");
+  click("Cancel");
+  settle();
+  EXPECT_EQ(read_file(finished), "a night's work");
+  EXPECT_FALSE(std::filesystem::exists(folder_ / "one/frame.0001.png"));
+
+  keys("Control_L+F12");
+  click("accept");
+  click("Replace");
+  ASSERT_TRUE(eventually([&] { return message().startsWith("Wrote 4 files"); })) << message().toStdString();
+  EXPECT_TRUE(read_file(finished).starts_with("\x89PNG"));
+}
+
 TEST_F(Tools, ANameWithADotGetsItsEnding)
 {
   keys("Control_L+s");

@@ -328,12 +328,12 @@ TEST(Load, TexturesAndLights)
 {
   const TemporaryFolder folder;
   save(folder / "a.png", mono(painted({2, 1}, [](int x, int) { return Color{x, 128, 255}; })));
-  const TexturePicture texture = decode_texture(read_file(folder / "a.png"), "inside a scene");
+  const TexturePicture texture = open_texture(read_file(folder / "a.png"), "inside a scene")();
   EXPECT_EQ(texture.pixels.at(1), (std::array<uint8_t, 4>{1, 128, 255, 255}));
   EXPECT_NEAR(load_light(folder / "a.png").pixels.at(0).y, 0.21586f, 1e-5f);
   save(folder / "sky.hdr", Image({.size = {9, 2}}, View{filled({int2(0), {9, 2}}, {512, 256, 128, 1})}));
   EXPECT_NEAR(load_light(folder / "sky.hdr").pixels.at(3).x, 512.0f, 4.0f);
-  EXPECT_TRUE(fails_with([] { decode_texture("no picture", "texture 3"); }, {"texture 3"}));
+  EXPECT_TRUE(fails_with([] { open_texture("no picture", "texture 3"); }, {"texture 3"}));
 }
 
 TEST(RealStills, OpenWithTheirEyes)

@@ -112,7 +112,7 @@ TEST_F(FbxAndObj, AMaskCutsOutTheColour)
 {
   const dna::Material leaf = material("", "map_Kd red.ppm\nmap_d ramp.ppm\n");
   EXPECT_NE(leaf.alpha_mode, tracer::AlphaMode::Opaque);
-  EXPECT_EQ(leaf.base_color_texture.texture->pixels, (Texels{{255, 0, 0, 0}, {255, 0, 0, 200}}));
+  EXPECT_EQ(leaf.base_color_texture.texture->bitmap().pixels, (Texels{{255, 0, 0, 0}, {255, 0, 0, 200}}));
   EXPECT_EQ(material("", "Kd 0 1 0\nmap_d ramp.ppm\n").base_color, float3(0, 1, 0));
   EXPECT_TRUE(warnings.messages.empty());
 }
@@ -145,7 +145,7 @@ TEST_F(FbxAndObj, RoughnessAndMetalArriveOrAreNamed)
   for (const dna::Material &leaf :
        {material("# Blender 3.4.1", blenders), material("", "map_Pr ramp.ppm\nmap_Pm red.ppm\n")}) {
     ASSERT_TRUE(leaf.metallic_roughness_texture);
-    EXPECT_EQ(leaf.metallic_roughness_texture.texture->pixels,
+    EXPECT_EQ(leaf.metallic_roughness_texture.texture->bitmap().pixels,
               (Texels{{255, 0, 0, 255}, {255, 200, 0, 255}}));
     EXPECT_EQ(float2(leaf.roughness, leaf.metallic), float2(1.0f));
   }

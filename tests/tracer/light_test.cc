@@ -24,7 +24,7 @@ Scene floor_of(const Material &material)
 
 std::shared_ptr<const Texture> texture(int2 size, std::vector<std::array<uint8_t, 4>> pixels)
 {
-  return std::make_shared<Texture>(size, std::move(pixels));
+  return std::make_shared<Texture>(Bitmap{size, std::move(pixels)});
 }
 
 TEST(WhiteFurnace, WhiteMaterialsVanish)

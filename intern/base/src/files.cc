@@ -112,6 +112,13 @@ void AtomicFile::commit()
   temporary_.clear();
 }
 
+std::string with_home_folder(std::string_view typed)
+{
+  const char *home = std::getenv("HOME");
+  return home != nullptr && typed.starts_with("~/") ? std::string(home).append(typed.substr(1))
+                                                    : std::string(typed);
+}
+
 std::string read_file(const Path &path)
 {
   std::string bytes;

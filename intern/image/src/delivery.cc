@@ -112,8 +112,9 @@ struct Delivery::State {
 
   void open_movies(const Path &output, const Source *source)
   {
-    if (!(clip.frame_rate >= 0.01 && clip.frame_rate <= 1000.0)) {
-      throw UsageError("{}: a frame rate of {} is not from 0.01 to 1000", output, clip.frame_rate);
+    if (!is_frame_rate(clip.frame_rate)) {
+      throw UsageError("{}: a frame rate of {} is not from {} to {}", output, clip.frame_rate, slowest_rate,
+                       fastest_rate);
     }
     const auto is_jump = [](int frame, int next) { return next != frame + 1; };
     const bool is_run = std::ranges::adjacent_find(clip.frames, is_jump) == clip.frames.end();

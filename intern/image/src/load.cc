@@ -87,15 +87,20 @@ bool have_stamp(const std::vector<Path> &files, const std::string &stamp, int fr
   }
 }
 
-TexturePicture load_texture(const Path &path)
+TextureDecoder open_texture(const Path &path)
 {
-  return to_texture(
-      narrowed(is_exr(path) ? Samples(load_color(path)) : read_still(path, Reading::Pixels).views.front()));
+  if (is_exr(path)) {
+    return [pixels = narrowed(load_color(path))] { return to_texture(pixels); };
+  }
+  return open_texture(read_file(path), path);
 }
 
-TexturePicture decode_texture(std::string_view bytes, const std::string &name)
+TextureDecoder open_texture(std::string bytes, const std::string &name)
 {
-  return to_texture(narrowed(decode_still(bytes, name, Reading::Pixels).views.front()));
+  decode_still(bytes, name, Reading::Header);
+  return [name, bytes = std::move(bytes)] {
+    return to_texture(narrowed(decode_still(bytes, name, Reading::Pixels).views.front()));
+  };
 }
 
 LightPicture load_light(const Path &path)

@@ -75,11 +75,16 @@ void check_files(const OutputPlan &plan, const Destination &destination, const C
   std::set<Path> outputs;
   std::vector<Path> probes;
   std::set<Path> folders;
+  std::vector<Path> existing;
   for (const int frame : std::span(clip.frames).first(plan.is_movie() ? 1 : clip.frames.size())) {
     for (const OutputPlan::Target &target : plan.targets) {
       const Path path = target.path(frame);
-      if (inputs.contains(identity(path))) {
+      const auto file = identity(path);
+      if (inputs.contains(file)) {
         throw Error("{}: is an input, and will not be overwritten", path);
+      }
+      if (file && !destination.may_replace) {
+        existing.push_back(path);
       }
       if (!outputs.insert(std::filesystem::absolute(path).lexically_normal()).second) {
         throw UsageError("{}: two pictures would be written to this one file", path);
@@ -91,6 +96,9 @@ void check_files(const OutputPlan &plan, const Destination &destination, const C
     }
   }
   std::ranges::for_each(probes, require_writable);
+  if (!existing.empty()) {
+    throw WouldReplace(existing);
+  }
 }
 
 /// A stereo extension is a promise, which readers act on unless the file says otherwise.

@@ -90,7 +90,7 @@ struct Source::State {
       clip.format = format;
       clip.eyes = tracks.size() == 2 ? Eyes::Both : eyes;
       const double rate = track.movie ? track.movie->frame_rate() : header.origin.frame_rate;
-      clip.is_rate_assumed = !track.movie && !(rate >= 0.01 && rate <= 1000.0);
+      clip.is_rate_assumed = !track.movie && !is_frame_rate(rate);
       clip.frame_rate = clip.is_rate_assumed ? clip.frame_rate : rate;
       encoding = header.encoding;
       layout = name_layout(unpacking.layout);

@@ -78,9 +78,14 @@ std::vector<Track> find_tracks(const std::vector<Path> &inputs, bool find_partne
       throw UsageError("{}, {}: a pattern with %V names both eyes, so it must be the only input", inputs[0],
                        inputs[1]);
     }
-    if (const auto named = eye_in_name(inputs[0]);
-        named && named->eye == Eye::Right && named->partner == inputs[1]) {
+    const auto first = eye_in_name(inputs[0]), second = eye_in_name(inputs[1]);
+    if (first && first->eye == Eye::Right && first->partner == inputs[1]) {
       warn("{}: is given first, so it is taken for the left eye in spite of its name", inputs[0]);
+    }
+    else if (first && second && first->eye == second->eye) {
+      warn("{} and {} are both named as {} eyes, but are taken for a pair. For frames, give a pattern with "
+           "####",
+           inputs[0], inputs[1], name(first->eye));
     }
     return tracks;
   }

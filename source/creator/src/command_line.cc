@@ -2,6 +2,7 @@
 
 #include "command_line.hh"
 
+#include "base/files.hh"
 #include "base/text.hh"
 
 #include <CLI/CLI.hpp>
@@ -33,8 +34,10 @@ CLI::App &add_verb(CLI::App &program, const Verb &verb, std::vector<std::string>
     if (option.repeats) {
       added->take_all();
     }
-    added->each([&command, name = option.names.substr(option.names.rfind(',') + 1)](
-                    const std::string &value) { command.arguments.options[name].push_back(value); });
+    added->each(
+        [&command, name = option.names.substr(option.names.rfind(',') + 1)](const std::string &value) {
+          command.arguments.options[name].push_back(with_home_folder(value));
+        });
   }
   parser.add_option("--threads", command.threads, "How many cores to use; 0 is all")
       ->type_name("N")
@@ -91,7 +94,7 @@ std::optional<Command> parse_command_line(int count, char **words)
     throw UsageError("{}. See `horopter {}--help`", error.what(),
                      chosen.empty() ? "" : chosen.front()->get_name() + " ");
   }
-  command.arguments.inputs.assign(inputs.begin(), inputs.end());
+  std::ranges::transform(inputs, std::back_inserter(command.arguments.inputs), with_home_folder);
   return command;
 }
 

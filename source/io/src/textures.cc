@@ -28,17 +28,23 @@ std::optional<Path> find_ignoring_case(Path found, std::span<const Path> names)
   return std::filesystem::is_regular_file(found, unreadable) ? std::optional(found) : std::nullopt;
 }
 
-std::shared_ptr<const tracer::Texture> texture_or_warning(const Path &scene,
-                                                          const std::function<image::TexturePicture()> &read)
+template<typename Read> auto or_warning(const Path &scene, const Read &read) -> decltype(read())
 {
   try {
-    image::TexturePicture picture = read();
-    return std::make_shared<const tracer::Texture>(picture.size, std::move(picture.pixels));
+    return read();
   }
   catch (const Error &error) {
     warn("{}: a texture is left out: {}", scene.filename(), error.what());
-    return nullptr;
+    return {};
   }
+}
+
+std::shared_ptr<const tracer::Texture> texture_of(const Path &scene, image::TextureDecoder decode)
+{
+  return std::make_shared<const tracer::Texture>([scene, decode = std::move(decode)] {
+    image::TexturePicture picture = or_warning(scene, decode);
+    return tracer::Bitmap{picture.size, std::move(picture.pixels)};
+  });
 }
 
 } // namespace
@@ -63,19 +69,19 @@ Path expected_file(const Path &folder, const std::string &reference)
 
 std::shared_ptr<const tracer::Texture> load_texture(const Path &scene, const std::string &reference)
 {
-  return texture_or_warning(scene, [&] {
+  return or_warning(scene, [&] {
     const std::optional<Path> path = find_file(scene.parent_path(), reference);
     if (!path) {
       throw Error("{} is missing", reference);
     }
-    return image::load_texture(*path);
+    return texture_of(scene, image::open_texture(*path));
   });
 }
 
-std::shared_ptr<const tracer::Texture> decode_texture(const Path &scene, const std::string &name,
-                                                      std::string_view bytes)
+std::shared_ptr<const tracer::Texture> embedded_texture(const Path &scene, const std::string &name,
+                                                        std::string_view bytes)
 {
-  return texture_or_warning(scene, [&] { return image::decode_texture(bytes, name); });
+  return or_warning(scene, [&] { return texture_of(scene, image::open_texture(std::string(bytes), name)); });
 }
 
 } // namespace horopter::io

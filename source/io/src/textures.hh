@@ -13,9 +13,10 @@ std::optional<Path> find_file(const Path &folder, std::string reference);
 /// What find_file() gives, or else where the file would be looked for first.
 Path expected_file(const Path &folder, const std::string &reference);
 
-/// Null, after a warning that names `scene`, if it cannot be found or read.
+/// Null, after a warning that names `scene`, if it cannot be found or read. Damage past its header is
+/// warned of when it is decoded.
 std::shared_ptr<const tracer::Texture> load_texture(const Path &scene, const std::string &reference);
-std::shared_ptr<const tracer::Texture> decode_texture(const Path &scene, const std::string &name,
-                                                      std::string_view bytes);
+std::shared_ptr<const tracer::Texture> embedded_texture(const Path &scene, const std::string &name,
+                                                        std::string_view bytes);
 
 } // namespace horopter::io

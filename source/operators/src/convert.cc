@@ -141,8 +141,9 @@ std::vector<Path> deliver(const image::Source &source, const Path &output, const
   const bool keeps_pixels = !reshape.is_remap() && reshape.format().size == clip.format.size;
   clip.format = reshape.format();
 
-  image::Delivery delivery({output, conversion.output_right, conversion.warp_mesh, conversion.size},
-                           conversion.output, clip, keeps_pixels ? &source : nullptr);
+  image::Delivery delivery(
+      {output, conversion.output_right, conversion.warp_mesh, conversion.size, conversion.may_replace},
+      conversion.output, clip, keeps_pixels ? &source : nullptr);
   // Bytes pass by the view, so they become light first if one is asked for.
   const bool as_light = !conversion.output.color.is_plain();
   const int count = int(clip.frames.size());

@@ -99,7 +99,7 @@ render::Target target_of(const dna::Edit &edit, render::Media &media, const rend
     }
   }
   std::erase(clip.inputs, Path());
-  return {{output}, edit.output, clip};
+  return {{.output = output, .may_replace = request.may_replace}, edit.output, clip};
 }
 
 /// Changes with all that a strip's pictures are made of.

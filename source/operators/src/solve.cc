@@ -324,7 +324,7 @@ private:
     std::string text = fmt::format("Roundness             {:.2f} on frame {}\n", roundness, frames_.front());
     if (roundness_remark(roundness) == "stretched") {
       text += fmt::format(
-          "{0:22}Things will look stretched, as the scene is shallow for its budget. Make that smaller,\n"
+          "{0:22}Things will look stretched, as the rig is wide for this screen. Make the budget smaller,\n"
           "{0:22}or set camera.stereo.interocular_distance={1:.3g} afterwards, which is true to life\n",
           "", kernel::rig_distances(shot_, frames_.front()).interocular_distance / roundness);
     }

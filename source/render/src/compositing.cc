@@ -89,6 +89,7 @@ std::vector<Output> outputs_of(dna::Shot &shot, const Request &request, bool is_
   std::vector<Output> outputs;
   for (const std::string &node : compositor::active_nodes(shot.compositor, "file_output")) {
     outputs.push_back({node, compositor::file_request(shot.compositor.nodes.at(node))});
+    outputs.back().files.destination.may_replace = request.may_replace;
     if (outputs.back().files.destination.output.empty()) {
       throw NodeError(node, "it has no path");
     }

@@ -69,7 +69,8 @@ void require_preview_output(const Request &request)
 
 image::Destination destination_of(const dna::Shot &shot, const Request &request)
 {
-  image::Destination destination{output_of(request, shot.render.output)};
+  image::Destination destination{.output = output_of(request, shot.render.output),
+                                 .may_replace = request.may_replace};
   if (request.output.empty() || request.keeps_output_right) {
     destination.output_right = shot.render.output_right;
   }

@@ -117,7 +117,9 @@ std::optional<optics::DepthBracket> measure_bracket(const kernel::Snapshot &snap
     camera.rigs.push_back(rig);
   }
   tracer.set_scene(snapshot.scene);
-  const optics::Raster raster = survey_raster(snapshot.shot.render.raster);
+  // What only an eye sees lies right beside the camera, and is large.
+  const optics::Raster raster =
+      survey_raster(snapshot.shot.render.raster, eye ? survey_side / 2 : survey_side);
   const optics::Projection projection(camera.optics, raster);
   const std::vector<Sighting> sightings = tracer.survey(camera, raster, eye);
   std::vector<float> depths;

@@ -1,6 +1,8 @@
 #include "base/text.hh"
 #include "rna/type.hh"
 
+#include "base/files.hh"
+
 #include <fmt/ranges.h>
 
 #include <bit>
@@ -137,7 +139,7 @@ Value Property::checked(const Value &value) const
 Value Property::parse(std::string_view text) const
 {
   if (kind == Kind::Text || kind == Kind::File) {
-    return std::string(text);
+    return kind == Kind::File ? with_home_folder(text) : std::string(text);
   }
   std::string word = lowercase(trim(text));
   if (kind > Kind::Points) {

@@ -16,6 +16,16 @@ Json stored(const Property &property, const Value &value, const Path &folder)
   return Path(to_text(value)).lexically_proximate(folder).generic_string();
 }
 
+/// Backslashes part folders, as on Windows, where only that finds a file.
+Path located(std::string stored, const Path &folder)
+{
+  const Path literal = folder / stored;
+  std::ranges::replace(stored, '\\', '/');
+  std::error_code unreadable;
+  const Path other = folder / stored;
+  return other != literal && !exists(literal, unreadable) && exists(other, unreadable) ? other : literal;
+}
+
 Json member_json(ConstRef value, const Property &property, const void *owner, const Path &folder)
 {
   Json json = Json::Object();
@@ -92,7 +102,7 @@ void read_value(Ref owner, const std::string &name, const Json &json, const Read
     const Property &described = property(owner, name);
     Value value = from_json(described, json);
     if (described.kind == Kind::File && !to_text(value).empty()) {
-      value = (reading.folder / to_text(value)).lexically_normal().string();
+      value = located(to_text(value), reading.folder).lexically_normal().string();
     }
     set(owner, name, value);
   });

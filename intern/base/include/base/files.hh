@@ -33,6 +33,9 @@ private:
   Path temporary_;
 };
 
+/// A typed path, with the home folder in place of a leading `~/`. No shell does that in quotes or after `=`.
+std::string with_home_folder(std::string_view typed);
+
 std::string read_file(const Path &path);
 /// Into the memory that `room_for` gives for the file's size.
 std::string_view read_file(const Path &path, const std::function<char *(size_t)> &room_for);

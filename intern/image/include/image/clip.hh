@@ -8,6 +8,14 @@ namespace horopter::image {
 inline constexpr int longest_side = 65500;
 inline constexpr int64_t most_pixels = 600'000'000;
 
+inline constexpr double slowest_rate = 0.01;
+inline constexpr double fastest_rate = 1000.0;
+
+inline bool is_frame_rate(double rate)
+{
+  return rate >= slowest_rate && rate <= fastest_rate;
+}
+
 /// A run of pictures, described before any of them is read or made.
 struct Clip {
   Format format;

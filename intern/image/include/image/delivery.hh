@@ -39,6 +39,18 @@ struct Destination {
   Path warp_mesh = {};
   /// Of a warped eye. Zero takes the mesh's shape.
   int2 warp_size{0};
+  bool may_replace = true;
+};
+
+/// A destination that may replace nothing has these files already.
+class WouldReplace : public Error {
+public:
+  explicit WouldReplace(std::vector<Path> found)
+      : Error("{}: exists already", found.front()), files(std::move(found))
+  {
+  }
+
+  std::vector<Path> files;
 };
 
 /// Writes a clip's frames on other threads while the next ones are made. Each file appears whole or not at

@@ -4,6 +4,7 @@
 #include "image/buffer.hh"
 
 #include <array>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -17,9 +18,13 @@ struct TexturePicture {
   std::vector<std::array<uint8_t, 4>> pixels;
 };
 
-TexturePicture load_texture(const Path &path);
+/// Holds a file's bytes, and throws if its pixels prove damaged.
+using TextureDecoder = std::function<TexturePicture()>;
+
+/// These throw if the header is bad.
+TextureDecoder open_texture(const Path &path);
 /// From a file's bytes, whose type is found from them. Errors call it `name`.
-TexturePicture decode_texture(std::string_view bytes, const std::string &name);
+TextureDecoder open_texture(std::string bytes, const std::string &name);
 
 struct LightPicture {
   int2 size{0};

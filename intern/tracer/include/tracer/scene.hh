@@ -1,6 +1,7 @@
 #pragma once
 
 #include "optics/camera.hh"
+#include "tracer/texture.hh"
 
 #include <array>
 #include <cstdint>
@@ -12,12 +13,6 @@
 // and never changes, so an unchanged pointer means that nothing need be built or uploaded again.
 
 namespace horopter::tracer {
-
-/// Rows from the top, with straight alpha. Colour slots read it as sRGB and the others as it stands.
-struct Texture {
-  int2 size{0};
-  std::vector<std::array<uint8_t, 4>> pixels;
-};
 
 enum class Wrap { Repeat, Clamp, Mirror };
 
@@ -113,6 +108,19 @@ struct Material {
 
   bool operator==(const Material &) const = default;
 };
+
+inline constexpr std::array texture_slots{&Material::base_color_texture,
+                                          &Material::metallic_roughness_texture,
+                                          &Material::normal_texture,
+                                          &Material::emission_texture,
+                                          &Material::specular_texture,
+                                          &Material::specular_color_texture,
+                                          &Material::transmission_texture,
+                                          &Material::clearcoat_texture,
+                                          &Material::clearcoat_roughness_texture,
+                                          &Material::clearcoat_normal_texture,
+                                          &Material::sheen_color_texture,
+                                          &Material::sheen_roughness_texture};
 
 /// Triangles of one material, counter-clockwise from the front. Each attribute is empty or has one entry a
 /// position.

@@ -66,15 +66,13 @@ Neighbours neighbours(float coordinate, int size, Wrap wrap)
 
 } // namespace
 
-MipMap::MipMap(std::shared_ptr<const Texture> texture, TexelUse use)
-    : texture_(std::move(texture)),
-      to_linear_(curve_for(use).to_linear.data()),
-      levels_{{texture_->size, texture_->pixels.data()}},
-      log2_side_(0.5f * std::log2(float(texture_->pixels.size()))),
-      uniform_(
-          std::ranges::all_of(texture_->pixels, [&](Texel texel) { return texel == texture_->pixels[0]; })),
+MipMap::MipMap(const Bitmap &bitmap, TexelUse use)
+    : to_linear_(curve_for(use).to_linear.data()),
+      levels_{{bitmap.size, bitmap.pixels.data()}},
+      log2_side_(0.5f * std::log2(float(bitmap.pixels.size()))),
+      uniform_(std::ranges::all_of(bitmap.pixels, [&](Texel texel) { return texel == bitmap.pixels[0]; })),
       opaque_(use != TexelUse::CutOut ||
-              std::ranges::all_of(texture_->pixels, [](Texel texel) { return texel[3] == 255; }))
+              std::ranges::all_of(bitmap.pixels, [](Texel texel) { return texel[3] == 255; }))
 {
   while (!uniform_ && std::min(levels_.back().size.x, levels_.back().size.y) >= 2 * smallest_side) {
     add_halving(use);
@@ -136,7 +134,7 @@ void MipMaps::update(const std::vector<Material> &materials)
   for (const Material &material : materials) {
     for (const auto slot : texture_slots) {
       const Key key{(material.*slot).texture, use_of(material, slot)};
-      if (!key.first || key.first->pixels.empty() || needed.contains(key)) {
+      if (!key.first || needed.contains(key)) {
         continue;
       }
       const auto entry = needed.emplace(key, std::move(maps_[key])).first;
@@ -148,7 +146,9 @@ void MipMaps::update(const std::vector<Material> &materials)
   maps_.swap(needed);
   parallel_for(int(missing.size()), [&](int index) {
     auto &[key, map] = *missing[index];
-    map = std::make_unique<MipMap>(key.first, key.second);
+    if (const Bitmap &bitmap = key.first->bitmap(); !bitmap.pixels.empty()) {
+      map = std::make_unique<MipMap>(bitmap, key.second);
+    }
   });
 }
 

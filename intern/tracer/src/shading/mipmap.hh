@@ -13,7 +13,8 @@ enum class TexelUse { Data, Color, CutOut };
 /// A texture and its halvings, averaged in linear light and kept at eight bits.
 class MipMap {
 public:
-  MipMap(std::shared_ptr<const Texture> texture, TexelUse use);
+  /// The bitmap must outlive it.
+  MipMap(const Bitmap &bitmap, TexelUse use);
 
   /// Bilinear, or the nearest texel. `detail` is log2 of the footprint's width in texture coordinates.
   float4 read(const TextureSlot &slot, float2 uv, float detail, bool nearest) const;
@@ -31,7 +32,6 @@ private:
   Floats decode(Texel texel) const;
   void add_halving(TexelUse use);
 
-  std::shared_ptr<const Texture> texture_;
   const float *to_linear_;
   std::vector<std::vector<Texel>> halvings_;
   std::vector<Level> levels_;
@@ -51,18 +51,5 @@ private:
   using Key = std::pair<std::shared_ptr<const Texture>, TexelUse>;
   std::map<Key, std::unique_ptr<MipMap>> maps_;
 };
-
-inline constexpr std::array texture_slots{&Material::base_color_texture,
-                                          &Material::metallic_roughness_texture,
-                                          &Material::normal_texture,
-                                          &Material::emission_texture,
-                                          &Material::specular_texture,
-                                          &Material::specular_color_texture,
-                                          &Material::transmission_texture,
-                                          &Material::clearcoat_texture,
-                                          &Material::clearcoat_roughness_texture,
-                                          &Material::clearcoat_normal_texture,
-                                          &Material::sheen_color_texture,
-                                          &Material::sheen_roughness_texture};
 
 } // namespace horopter::tracer

@@ -17,7 +17,8 @@ struct ViewportContent {
   /// For rendered shading: the tracer's picture of the Framing, at any size. Until there is one, the view is
   /// textured.
   std::optional<image::Image> rendered;
-  /// For a shot's first picture: without a graphics card it is drawn at half the size, with no multisampling.
+  /// For a shot's first picture, which waits for no texture. Without a graphics card it is drawn at half the
+  /// size, for one eye, with no multisampling.
   bool is_draft = false;
 };
 

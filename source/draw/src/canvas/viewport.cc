@@ -23,13 +23,43 @@ bool has_rendered(const ViewportContent &content, const Framing &framing)
          content.rendered->eyes() == eyes[int(framing.views)];
 }
 
+/// Leaves out the textures that are yet to be decoded. Lighting it would only be a wait for a wrong picture.
+void make_draft(SceneView &view)
+{
+  tracer::Scene plain = *view.scene;
+  bool is_changed = false;
+  for (tracer::Material &material : plain.materials) {
+    for (const auto slot : tracer::texture_slots) {
+      if (material.*slot && !(material.*slot).texture->is_decoded()) {
+        material.*slot = {};
+        is_changed = true;
+      }
+    }
+  }
+  if (is_changed) {
+    view.scene = std::make_shared<const tracer::Scene>(std::move(plain));
+    view.settings.shading = dna::Shading::Solid;
+  }
+  if (gpu::is_software()) {
+    view.raster = scaled(view.raster, 0.5f);
+    view.settings.samples = 1;
+  }
+}
+
+Screen screen_for(const ViewportContent &content, Screen screen)
+{
+  if (content.is_draft && gpu::is_software() && screen.stereo.eye == dna::EyeChoice::Both) {
+    screen.stereo.eye = dna::EyeChoice::Left;
+  }
+  return screen;
+}
+
 SceneView scene_view(const ViewportContent &content, const Framing &framing)
 {
   SceneView view{content.snapshot.scene, framing.camera, framing.raster, framing.views, content.view.draw};
   view.depth = true;
-  if (content.is_draft && gpu::is_software()) {
-    view.raster = scaled(view.raster, 0.5f);
-    view.settings.samples = 1;
+  if (content.is_draft) {
+    make_draft(view);
   }
   if (has_rendered(content, framing)) {
     // Only the depth is wanted, to hide the overlays.
@@ -190,7 +220,7 @@ Viewport::~Viewport() = default;
 void Viewport::draw(const ViewportContent &content, const Screen &screen, Canvases &canvases)
 {
   State &state = *state_;
-  const Framing framing(content.snapshot, content.view, screen);
+  const Framing framing(content.snapshot, content.view, screen_for(content, screen));
   const SceneView view = scene_view(content, framing);
   state.update_pictures(view, framing);
   const bool outlines = shows_overlays(content, framing) && state.update_silhouettes(view, content.selected);

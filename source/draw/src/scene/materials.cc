@@ -6,14 +6,15 @@
 #include "image/vectors.hh"
 
 #include <cstring>
+#include <set>
 
 namespace horopter::draw {
 
 namespace {
 
 using image::Quad;
+using tracer::Bitmap;
 using tracer::Material;
-using tracer::Texture;
 using tracer::TextureSlot;
 
 /// Four texels, or one channel of each.
@@ -21,7 +22,7 @@ using Texels = uint32_t __attribute__((vector_size(16)));
 using Channels = int __attribute__((vector_size(16)));
 
 /// The even and the odd ones of eight texels in a row. Past its end, the last one stands in.
-std::array<Texels, 2> pairs_at(const Texture &texture, int x, int y)
+std::array<Texels, 2> pairs_at(const Bitmap &texture, int x, int y)
 {
   const auto *row = &texture.pixels[size_t(std::min(y, texture.size.y - 1)) * texture.size.x];
   std::array<Texels, 2> run{};
@@ -58,9 +59,9 @@ Texels mean_of(const std::array<Texels, 2> &above, const std::array<Texels, 2> &
   return result;
 }
 
-Texture halved(const Texture &source, bool is_color)
+Bitmap halved(const Bitmap &source, bool is_color)
 {
-  Texture half{{std::max(source.size.x / 2, 1), std::max(source.size.y / 2, 1)}};
+  Bitmap half{{std::max(source.size.x / 2, 1), std::max(source.size.y / 2, 1)}};
   const size_t count = size_t(half.size.x) * half.size.y;
   // Each row's last four may run over its end.
   half.pixels.resize(count + 3);
@@ -75,20 +76,18 @@ Texture halved(const Texture &source, bool is_color)
   return half;
 }
 
-std::vector<Texture> smaller_levels(const Texture &source, bool is_color)
+std::vector<Bitmap> smaller_levels(const Bitmap &source, bool is_color)
 {
-  std::vector<Texture> levels;
+  std::vector<Bitmap> levels;
   for (int level = 1; level < gpu::all_levels(source.size); level++) {
     levels.push_back(halved(levels.empty() ? source : levels.back(), is_color));
   }
   return levels;
 }
 
-gpu::Texture upload(const Texture &source, const std::vector<Texture> &smaller)
+gpu::Texture upload(const Bitmap &source, const std::vector<Bitmap> &smaller)
 {
-  const auto level_of = [&](int level) -> const Texture & {
-    return level == 0 ? source : smaller[level - 1];
-  };
+  const auto level_of = [&](int level) -> const Bitmap & { return level == 0 ? source : smaller[level - 1]; };
   int first = 0;
   while (std::max(level_of(first).size.x, level_of(first).size.y) > gpu::largest_side()) {
     first++;
@@ -101,7 +100,7 @@ gpu::Texture upload(const Texture &source, const std::vector<Texture> &smaller)
 }
 
 /// The mean and the standard deviation, from a few thousand texels.
-std::pair<float4, float4> survey(const Texture &texture)
+std::pair<float4, float4> spread_of(const Bitmap &texture)
 {
   const size_t stride = texture.pixels.size() / 4096 | 1;
   float4 sum(0.0f);
@@ -125,6 +124,14 @@ std::array<const TextureSlot *, 5> slots_of(const Material &material)
 {
   return {&material.base_color_texture, &material.metallic_roughness_texture, &material.normal_texture,
           &material.emission_texture, &material.transmission_texture};
+}
+
+bool reads(const Material &material, const TextureSlot &slot, Style style)
+{
+  if (&slot == &material.base_color_texture) {
+    return is_shaded(style) || material.alpha_mode != tracer::AlphaMode::Opaque;
+  }
+  return style == Style::Lit || (style == Style::Studio && &slot == &material.transmission_texture);
 }
 
 float4x4 place_of(const TextureSlot &slot)
@@ -188,19 +195,38 @@ void Materials::update(const tracer::Scene &scene)
       if (auto kept = previous.extract(slot->texture.get())) {
         textures_.insert(std::move(kept));
       }
-      else if (*slot && !textures_.contains(slot->texture.get())) {
-        const auto [mean, deviation] = survey(*slot->texture);
-        textures_[slot->texture.get()] = {slot->texture, mean, deviation};
+      else if (*slot) {
+        textures_.try_emplace(slot->texture.get(), slot->texture);
       }
     }
   }
+}
+
+void Materials::survey(const tracer::Scene &scene, Style style)
+{
+  std::set<Stored *> wanted;
+  for (const Material &material : scene.materials) {
+    for (const TextureSlot *slot : slots_of(material)) {
+      if (*slot && reads(material, *slot, style) && !textures_.at(slot->texture.get()).bitmap) {
+        wanted.insert(&textures_.at(slot->texture.get()));
+      }
+    }
+  }
+  const std::vector<Stored *> missing(std::from_range, wanted);
+  parallel_for(int(missing.size()), [&](int index) {
+    Stored &texture = *missing[index];
+    texture.bitmap = &texture.source->bitmap();
+    if (texture.has_pixels()) {
+      std::tie(texture.mean, texture.deviation) = spread_of(*texture.bitmap);
+    }
+  });
 }
 
 int Materials::prepare(const tracer::Scene &scene, Style style)
 {
   if (!white_) {
     // Shaped like other textures, or a software renderer would compile a shader again for it.
-    const Texture white{int2(2), std::vector(4, std::array<uint8_t, 4>{255, 255, 255, 255})};
+    const Bitmap white{int2(2), std::vector(4, std::array<uint8_t, 4>{255, 255, 255, 255})};
     white_ = upload(white, smaller_levels(white, false));
   }
   std::map<Stored *, bool> wanted;
@@ -214,12 +240,12 @@ int Materials::prepare(const tracer::Scene &scene, Style style)
   const std::vector<std::pair<Stored *, bool>> missing(wanted.begin(), wanted.end());
   // A few at a time, so that their levels use the same memory again.
   for (const auto batch : std::views::chunk(missing, 2 * thread_count())) {
-    std::vector<std::vector<Texture>> levels(batch.size());
+    std::vector<std::vector<Bitmap>> levels(batch.size());
     parallel_for(int(batch.size()), [&](int index) {
-      levels[index] = smaller_levels(*batch[index].first->source, batch[index].second);
+      levels[index] = smaller_levels(*batch[index].first->bitmap, batch[index].second);
     });
     for (int index = 0; index < int(batch.size()); index++) {
-      batch[index].first->texture = upload(*batch[index].first->source, levels[index]);
+      batch[index].first->texture = upload(*batch[index].first->bitmap, levels[index]);
     }
   }
   return int(missing.size());
@@ -251,8 +277,9 @@ bool Materials::mirrors(const Material &material) const
 
 std::array<Materials::Use, 4> Materials::textures_of(const Material &material, Style style) const
 {
-  const auto use = [](const char *name, Variant variant, const TextureSlot &slot, bool is_color, bool shows) {
-    return Use{name, variant, &slot, is_color, shows && slot};
+  const auto use = [this](const char *name, Variant variant, const TextureSlot &slot, bool is_color,
+                          bool shows) {
+    return Use{name, variant, &slot, is_color, shows && stored(slot).has_pixels()};
   };
   const bool lit = is_lit(material, style);
   return {use("base_map", does::base_map, material.base_color_texture, true,
@@ -321,7 +348,7 @@ void Materials::bind(gpu::Pass &pass, const gpu::Program &program, const Materia
   const float4 finish =
       has_varied_finish(material) ? float4(1.0f) : stored(material.metallic_roughness_texture).mean;
   program.set("finish", float4(material.metallic * finish.z, material.roughness * finish.y, transmission,
-                               material.normal_texture ? material.normal_scale : 0.0f));
+                               stored(material.normal_texture).has_pixels() ? material.normal_scale : 0.0f));
   program.set("mirrors", float(mirrors(material)));
   const float3 head_on =
       material.specular_color * (material.specular * square((material.ior - 1.0f) / (material.ior + 1.0f)));

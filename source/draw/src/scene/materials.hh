@@ -22,11 +22,13 @@ enum class Opacity { Opaque, Cutout, Blended, Invisible };
 Opacity opacity_of(const tracer::Material &material);
 bool casts_shadow(const tracer::Material &material);
 
-/// The textures of a scene's materials. Each is uploaded when a style first needs it.
+/// The textures of a scene's materials. Each is decoded and uploaded when a style first needs it.
 class Materials {
 public:
   /// Drops the textures that the scene no longer has.
   void update(const tracer::Scene &scene);
+  /// Decodes and averages those that a style reads. Until then they count as absent.
+  void survey(const tracer::Scene &scene, Style style);
   /// Uploads what is missing for a style, and returns the number of textures that that was.
   int prepare(const tracer::Scene &scene, Style style);
 
@@ -42,10 +44,13 @@ public:
 private:
   struct Stored {
     std::shared_ptr<const tracer::Texture> source;
+    const tracer::Bitmap *bitmap = nullptr;
     /// Of the texels, from 0 to 1 as they are stored.
     float4 mean{1.0f};
     float4 deviation{0.0f};
     gpu::Texture texture;
+
+    bool has_pixels() const { return bitmap != nullptr && !bitmap->pixels.empty(); }
   };
   struct Use {
     const char *name;

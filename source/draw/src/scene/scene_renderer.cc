@@ -101,7 +101,7 @@ optics::Raster scaled(const optics::Raster &raster, float scale)
 
 ViewSetup SceneRenderer::set_up(const SceneView &view, Style style)
 {
-  resources_.scene.update(view.scene);
+  resources_.scene.update(view.scene, style);
   return {.look = {.style = style,
                    .lighting = &resources_.lighting,
                    .camera_pose = optics::rigid_pose(tracer::middle(view.camera.poses)),

@@ -4,11 +4,19 @@
 
 namespace horopter::draw {
 
-void StoredScene::update(const std::shared_ptr<const tracer::Scene> &scene)
+void StoredScene::update(const std::shared_ptr<const tracer::Scene> &scene, Style style)
 {
-  if (scene == scene_) {
-    return;
+  if (scene != scene_) {
+    store(scene);
   }
+  materials_.survey(*scene, style);
+  if (style == Style::Lit && !shared_variants_) {
+    share_variants();
+  }
+}
+
+void StoredScene::store(const std::shared_ptr<const tracer::Scene> &scene)
+{
   uploads_ += geometry_.update(*scene);
   materials_.update(*scene);
   const auto old_scene = std::exchange(scene_, scene);
@@ -25,7 +33,7 @@ void StoredScene::update(const std::shared_ptr<const tracer::Scene> &scene)
   }
   const tracer::Scene nothing;
   note_changes(old_scene ? *old_scene : nothing, old_items);
-  share_variants();
+  shared_variants_.reset();
 }
 
 void StoredScene::share_variants()
@@ -53,7 +61,7 @@ Variant StoredScene::needed_variant(const tracer::Material &material, Style styl
 Variant StoredScene::variant(const tracer::Material &material, Style style, bool vertex_colors) const
 {
   const Variant needed = needed_variant(material, style, vertex_colors);
-  return style == Style::Lit ? shared_variants_[needed] : needed;
+  return style == Style::Lit ? shared_variants_.value()[needed] : needed;
 }
 
 void StoredScene::note_changes(const tracer::Scene &old_scene, const std::vector<Item> &old_items)

@@ -18,7 +18,7 @@ public:
   };
 
   /// Uploads only the meshes that the last scene did not have.
-  void update(const std::shared_ptr<const tracer::Scene> &scene);
+  void update(const std::shared_ptr<const tracer::Scene> &scene, Style style);
   /// Call before drawing in a style, and outside any pass.
   void prepare(Style style) { uploads_ += materials_.prepare(*scene_, style); }
 
@@ -38,13 +38,14 @@ public:
 
 private:
   Variant needed_variant(const tracer::Material &material, Style style, bool vertex_colors) const;
+  void store(const std::shared_ptr<const tracer::Scene> &scene);
   void share_variants();
   void note_changes(const tracer::Scene &old_scene, const std::vector<Item> &old_items);
 
   std::shared_ptr<const tracer::Scene> scene_;
   Geometry geometry_;
   Materials materials_;
-  SharedVariants shared_variants_;
+  std::optional<SharedVariants> shared_variants_;
   std::vector<Item> items_;
   Bounds bounds_;
   std::vector<Bounds> changes_;

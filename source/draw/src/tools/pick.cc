@@ -31,9 +31,10 @@ bool is_cut_out(const tracer::Material &material, const tracer::Mesh &mesh, cons
     const std::vector<float2> &uvs = mesh.uvs[slot.uv_set];
     const float2 uv = uvs[triangle[0]] * (1.0f - u - v) + uvs[triangle[1]] * u + uvs[triangle[2]] * v;
     const float2 place = slot.u_axis * uv.x + slot.v_axis * uv.y + slot.offset;
-    const int2 size = slot.texture->size;
-    const size_t line = texel_at(place.y, size.y, slot.wrap_v);
-    alpha *= slot.texture->pixels[line * size.x + texel_at(place.x, size.x, slot.wrap_u)][3] / 255.0f;
+    if (const auto &[size, pixels] = slot.texture->bitmap(); !pixels.empty()) {
+      const size_t line = texel_at(place.y, size.y, slot.wrap_v);
+      alpha *= pixels[line * size.x + texel_at(place.x, size.x, slot.wrap_u)][3] / 255.0f;
+    }
   }
   return alpha < (material.alpha_mode == tracer::AlphaMode::Mask ? material.alpha_cutoff : 0.05f);
 }

@@ -3,7 +3,6 @@
 #include "gpu/context.hh"
 #include "render/edit_player.hh"
 
-#include <QCoreApplication>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
 
@@ -28,19 +27,25 @@ render::EditPlayer &Easel::edit_player(const std::shared_ptr<render::Media> &med
 }
 
 DrawingThread::DrawingThread()
-    : surface_(std::make_unique<QOffscreenSurface>()), worker_([this] {
+    : worker_([this] {
         easels_.clear();
         resources_.reset();
         context_.reset();
       })
 {
-  surface_->create();
 }
 
 DrawingThread::~DrawingThread() = default;
 
 Easel &DrawingThread::new_easel()
 {
+  // Not sooner, since loading the driver takes long enough to read a scene meanwhile.
+  if (!surface_) {
+    shared_context_ = std::make_unique<QOpenGLContext>();
+    shared_context_->create();
+    surface_ = std::make_unique<QOffscreenSurface>();
+    surface_->create();
+  }
   return easels_.emplace_back();
 }
 
@@ -53,7 +58,7 @@ void DrawingThread::prepare(Easel &easel)
 {
   if (!resources_) {
     context_ = std::make_unique<QOpenGLContext>();
-    context_->setShareContext(QOpenGLContext::globalShareContext());
+    context_->setShareContext(shared_context());
     if (!context_->create() || !context_->makeCurrent(surface_.get())) {
       throw Error("The viewport needs OpenGL 4.1, which this display's driver does not offer");
     }
@@ -71,7 +76,6 @@ void request_opengl()
   format.setProfile(QSurfaceFormat::CoreProfile);
   format.setSwapInterval(1);
   QSurfaceFormat::setDefaultFormat(format);
-  QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
 }
 
 } // namespace horopter::editors

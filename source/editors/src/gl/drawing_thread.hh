@@ -41,11 +41,14 @@ public:
 
   /// It lasts as long as the thread.
   Easel &new_easel();
+  /// For the contexts that show an easel's canvases to share with.
+  QOpenGLContext *shared_context() const { return shared_context_.get(); }
   void post(QObject *owner, Worker::Task task);
   /// For the drawing thread: makes the context current, and the easel ready. Throws if there is no OpenGL.
   void prepare(Easel &easel);
 
 private:
+  std::unique_ptr<QOpenGLContext> shared_context_;
   std::unique_ptr<QOffscreenSurface> surface_;
   std::unique_ptr<QOpenGLContext> context_;
   std::shared_ptr<draw::Resources> resources_;

@@ -25,7 +25,7 @@ public:
     setSurfaceType(OpenGLSurface);
     setFlag(Qt::WindowTransparentForInput);
     context_.setFormat(format);
-    context_.setShareContext(QOpenGLContext::globalShareContext());
+    context_.setShareContext(owner.thread_.shared_context());
   }
 
   ~Window() override { release(); }

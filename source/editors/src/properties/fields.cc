@@ -1,5 +1,6 @@
 #include "properties/fields.hh"
 
+#include "base/files.hh"
 #include "base/srgb.hh"
 #include "base/text.hh"
 #include "widgets/dialogs.hh"
@@ -11,7 +12,6 @@
 #include <QCheckBox>
 #include <QColorDialog>
 #include <QComboBox>
-#include <QDir>
 #include <QGuiApplication>
 #include <QLineEdit>
 #include <QPushButton>
@@ -339,8 +339,8 @@ Field text_field(const Row &row, const rna::Property &property)
   QObject::connect(edit, &QLineEdit::editingFinished, edit, [edit, row, is_file] {
     if (edit->isModified()) {
       edit->setModified(false);
-      const bool is_from_home = is_file && edit->text().startsWith("~/");
-      set(row, (is_from_home ? QDir::homePath() + edit->text().mid(1) : edit->text()).toStdString());
+      const std::string typed = edit->text().toStdString();
+      set(row, is_file ? with_home_folder(typed) : typed);
     }
   });
   QObject::connect(edit, &QLineEdit::returnPressed, edit, &QWidget::clearFocus, Qt::QueuedConnection);

@@ -85,8 +85,11 @@ void after_confirming_replacement(QWidget *parent, std::vector<Path> files,
     write();
     return;
   }
-  ask(parent, files.size() == 1 ? "Replace this file?" : "Replace these files?",
-      to_qt(fmt::format("{}", fmt::join(files, "\n"))), {{"Replace", write}, {"Cancel"}});
+  constexpr size_t most_listed = 6;
+  ask(parent, files.size() == 1 ? "Replace this file?" : QString("Replace these %1 files?").arg(files.size()),
+      to_qt(fmt::format("{}{}", fmt::join(files | std::views::take(most_listed), "\n"),
+                        files.size() > most_listed ? "\n…" : "")),
+      {{"Replace", write}, {"Cancel"}});
 }
 
 void ask(QWidget *parent, const QString &question, const QString &detail, const std::vector<Answer> &answers)

@@ -58,8 +58,7 @@ int run_app(const std::vector<Path> &files, const char *version)
   prepare_application();
 
   Context context;
-  MainWindow window(context);
-  window.start(files);
+  MainWindow window(context, files);
   return QApplication::exec();
 }
 

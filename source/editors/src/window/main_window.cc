@@ -60,7 +60,7 @@ QString keys_of(const QString &title, const QWidget &owner)
 
 } // namespace
 
-MainWindow::MainWindow(Context &context)
+MainWindow::MainWindow(Context &context, const std::vector<Path> &files)
     : context_(context),
       status_(*this, context),
       workspaces_(*this),
@@ -68,9 +68,17 @@ MainWindow::MainWindow(Context &context)
       edit_files_(*this, context),
       sequence_(*this, context),
       operations_(*this, context),
-      scene_depth_(context),
-      output_window_(new OutputWindow(this, context))
+      scene_depth_(context)
 {
+  const auto has_own_editor = [](const Path &file) {
+    return image::is_picture(file) || operators::is_edit_input(file);
+  };
+  context_.replace(std::ranges::all_of(files, has_own_editor) ? starting_shot() : dna::Shot(), {});
+  // Shots and scenes are read while OpenGL loads and the editors are made. The rest need their workspaces.
+  const bool waits = std::ranges::any_of(files, has_own_editor);
+  attempt([&] { open(waits ? std::vector<Path>() : files); });
+
+  output_window_ = new OutputWindow(this, context);
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
   sequence_.open_shot = [this](const Path &shot) {
@@ -136,6 +144,7 @@ MainWindow::MainWindow(Context &context)
       workspaces_.reveal(Dock::Viewport);
     }
   });
+  come_up(waits ? files : std::vector<Path>());
 }
 
 // The editors go first, since they use the members.
@@ -315,21 +324,14 @@ void MainWindow::search_commands()
   open_search(this, entries);
 }
 
-void MainWindow::start(const std::vector<Path> &files)
+void MainWindow::come_up(const std::vector<Path> &files)
 {
   if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
     resize(QSize(1600, 950).boundedTo(screen()->availableSize()));
   }
-  const auto has_own_editor = [](const Path &file) {
-    return image::is_picture(file) || operators::is_edit_input(file);
-  };
-  context_.replace(std::ranges::all_of(files, has_own_editor) ? starting_shot() : dna::Shot(), {});
-  // Shots and scenes are read while the window comes up. The rest need its workspaces first.
-  const bool waits = std::ranges::any_of(files, has_own_editor);
-  attempt([&] { open(waits ? std::vector<Path>() : files); });
   show();
   workspaces_.load();
-  attempt([&] { open(waits ? files : std::vector<Path>()); });
+  attempt([&] { open(files); });
   attempt([&] { files_.offer_recovery(); });
   attempt([&] { edit_files_.offer_recovery(); });
 }

@@ -21,12 +21,10 @@ class ViewportEditor;
 
 class MainWindow : public QMainWindow {
 public:
-  /// The context must outlive the window.
-  explicit MainWindow(Context &context);
+  /// Shows itself, opens the files, and offers work that a crash has left. The context must outlive it.
+  MainWindow(Context &context, const std::vector<Path> &files);
   ~MainWindow() override;
 
-  /// Shows the window, opens the files, and offers work that a crash has left.
-  void start(const std::vector<Path> &files);
   /// Pictures go to the image editor, shots and scenes replace the shot, and an edit or a list the edit.
   void open(const std::vector<Path> &files);
 
@@ -44,6 +42,7 @@ protected:
   void dropEvent(QDropEvent *event) override;
 
 private:
+  void come_up(const std::vector<Path> &files);
   void add_editors();
   void add_file_menu(QMenu &menu);
   void add_edit_menu(QMenu &menu);
@@ -66,7 +65,7 @@ private:
   NodeEditor *node_editor_ = nullptr;
   Sequencer *sequencer_ = nullptr;
   EditPreview *edit_preview_ = nullptr;
-  OutputWindow *output_window_;
+  OutputWindow *output_window_ = nullptr;
   bool may_close_ = false;
 };
 

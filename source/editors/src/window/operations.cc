@@ -13,6 +13,7 @@
 #include "widgets/theme.hh"
 #include "window/dome_tools.hh"
 #include "window/editor.hh"
+#include "window/writing.hh"
 
 #include <QMenu>
 
@@ -202,10 +203,13 @@ void Operations::write_frames(const std::string &title, const image::Destination
         written_ = {output};
       }
     };
-    start_job(title, [write, request, note_place](const Progress &progress) {
-      report_files(write(request, progress));
-      return Worker::Finish(note_place);
-    });
+    write_with_consent(window_, std::bind_front(&Operations::start_job, this, title),
+                       [write, request, note_place](bool may_replace, const Progress &progress) {
+                         render::Request asked = request;
+                         asked.may_replace = may_replace;
+                         report_files(write(asked, progress));
+                         return Worker::Finish(note_place);
+                       });
   };
   const FramesToWrite suggested{own.output, own.output_right};
   open_settings_dialog(&window_, rna::Box(rna::ref(suggested)), "Start", start, arrange)

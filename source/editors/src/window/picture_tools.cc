@@ -10,6 +10,7 @@
 #include "window/editor.hh"
 #include "window/file_types.hh"
 #include "window/shot_files.hh"
+#include "window/writing.hh"
 
 #include <QMenu>
 
@@ -161,12 +162,13 @@ void ask_to_convert(QWidget &window, Context &context, const ShownFiles &input, 
     }
     std::vector<Path> inputs{job.input, job.right_input};
     std::erase(inputs, Path());
-    after_confirming_replacement(
-        &window, {job.output}, [&context, job, inputs, chosen = frames_of(job.frames)] {
-          context.jobs.start_writing("Converting", [=](const Progress &progress) {
-            report_files(operators::convert(inputs, job.output, job.conversion, chosen, progress));
-            return Worker::Finish();
-          });
+    write_with_consent(
+        window, std::bind_front(&Jobs::start_writing, &context.jobs, "Converting"),
+        [job, inputs, chosen = frames_of(job.frames)](bool may_replace, const Progress &progress) {
+          operators::Conversion conversion = job.conversion;
+          conversion.may_replace = may_replace;
+          report_files(operators::convert(inputs, job.output, conversion, chosen, progress));
+          return Worker::Finish();
         });
   };
   open_settings_dialog(&window, rna::Box(rna::ref(suggested)), "Convert", start, arrange_conversion);

@@ -24,17 +24,18 @@ std::map<aiTextureType, Use> uses_in(const aiScene &scene)
   return uses;
 }
 
-/// As large as the larger of the two. One that is null counts as white.
-template<typename Mix>
-std::shared_ptr<const tracer::Texture> combined(const tracer::Texture *a, const tracer::Texture *b, Mix mix)
+const tracer::Bitmap &bitmap_or_white(const std::shared_ptr<const tracer::Texture> &texture)
 {
-  const int2 first = a != nullptr ? a->size : int2(1);
-  const int2 second = b != nullptr ? b->size : int2(1);
-  tracer::Texture both{{std::max(first.x, second.x), std::max(first.y, second.y)}};
-  const auto at = [&](const tracer::Texture *part, int64_t x, int64_t y) {
-    return part != nullptr
-               ? part->pixels[y * part->size.y / both.size.y * part->size.x + x * part->size.x / both.size.x]
-               : Texel{255, 255, 255, 255};
+  static const tracer::Bitmap white{int2(1), {{255, 255, 255, 255}}};
+  return texture && !texture->bitmap().pixels.empty() ? texture->bitmap() : white;
+}
+
+/// As large as the larger of the two.
+template<typename Mix> tracer::Bitmap combined(const tracer::Bitmap &a, const tracer::Bitmap &b, Mix mix)
+{
+  tracer::Bitmap both{{std::max(a.size.x, b.size.x), std::max(a.size.y, b.size.y)}};
+  const auto at = [&](const tracer::Bitmap &part, int64_t x, int64_t y) {
+    return part.pixels[y * part.size.y / both.size.y * part.size.x + x * part.size.x / both.size.x];
   };
   both.pixels.reserve(size_t(both.size.x) * both.size.y);
   for (int y = 0; y < both.size.y; y++) {
@@ -42,15 +43,21 @@ std::shared_ptr<const tracer::Texture> combined(const tracer::Texture *a, const 
       both.pixels.push_back(mix(at(a, x, y), at(b, x, y)));
     }
   }
-  return std::make_shared<const tracer::Texture>(std::move(both));
+  return both;
 }
 
 /// The mask is its alpha if it has any, and otherwise its grey.
-std::shared_ptr<const tracer::Texture> cut_out(const tracer::Texture *color, const tracer::Texture &mask)
+tracer::Bitmap cut_out(const tracer::Bitmap &color, const tracer::Bitmap &mask)
 {
   const size_t channel = std::ranges::any_of(mask.pixels, [](Texel texel) { return texel[3] < 255; }) ? 3 : 1;
-  return combined(color, &mask,
+  return combined(color, mask,
                   [channel](Texel rgb, Texel cut) { return Texel{rgb[0], rgb[1], rgb[2], cut[channel]}; });
+}
+
+tracer::Bitmap finish_of(const tracer::Bitmap &roughness, const tracer::Bitmap &metal)
+{
+  return combined(roughness, metal,
+                  [](Texel rough, Texel shine) { return Texel{255, rough[1], shine[2], 255}; });
 }
 
 std::string texture_name(const aiMaterial &material, aiTextureType type)
@@ -91,8 +98,8 @@ std::shared_ptr<const tracer::Texture> Materials::read_texture(const std::string
 {
   const aiTexture *embedded = scene_.GetEmbeddedTexture(name.c_str());
   if (embedded != nullptr && embedded->mHeight == 0) {
-    return decode_texture(file_.source.path, name,
-                          {reinterpret_cast<const char *>(embedded->pcData), embedded->mWidth});
+    return embedded_texture(file_.source.path, name,
+                            {reinterpret_cast<const char *>(embedded->pcData), embedded->mWidth});
   }
   return load_texture(file_.source.path, name);
 }
@@ -148,17 +155,19 @@ void Materials::give_textures(dna::Material &material, const aiMaterial &source)
     }
   }
 
-  if (const Texture &mask = found[Use::Opacity]; mask && mask != found[Use::Color]) {
-    Texture &made = cut_outs_[{found[Use::Color], mask}];
-    made = made ? made : cut_out(found[Use::Color].get(), *mask);
-    material.base_color_texture.texture = made;
+  const auto join = [&](auto &joined, Use first, Use second, auto *combine) {
+    Texture &made = joined[{found[first], found[second]}];
+    return made =
+               made ? made
+                    : std::make_shared<const tracer::Texture>([combine, a = found[first], b = found[second]] {
+                        return combine(bitmap_or_white(a), bitmap_or_white(b));
+                      });
+  };
+  if (found[Use::Opacity] && found[Use::Opacity] != found[Use::Color]) {
+    material.base_color_texture.texture = join(cut_outs_, Use::Color, Use::Opacity, cut_out);
   }
   if (found[Use::Roughness] || found[Use::Metal]) {
-    Texture &made = finishes_[{found[Use::Roughness], found[Use::Metal]}];
-    made = made ? made
-                : combined(found[Use::Roughness].get(), found[Use::Metal].get(),
-                           [](Texel rough, Texel metal) { return Texel{255, rough[1], metal[2], 255}; });
-    material.metallic_roughness_texture.texture = made;
+    material.metallic_roughness_texture.texture = join(finishes_, Use::Roughness, Use::Metal, finish_of);
   }
 }
 

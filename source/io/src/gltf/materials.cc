@@ -158,11 +158,11 @@ std::shared_ptr<const tracer::Texture> read_image(const Container &container, in
   const Json &image = container.item("images", index);
   const std::string name = image["name"].text_or(fmt::format("image {}", index));
   if (!image["uri"]) {
-    return decode_texture(container.path(), name, container.view(image["bufferView"]));
+    return embedded_texture(container.path(), name, container.view(image["bufferView"]));
   }
   const std::string &uri = image["uri"].text();
   if (const std::optional<std::string> data = data_of(uri)) {
-    return decode_texture(container.path(), name, *data);
+    return embedded_texture(container.path(), name, *data);
   }
   return load_texture(container.path(), container.reference_of(uri));
 }

@@ -23,6 +23,8 @@ struct Conversion {
   dna::EyeChoice eye = dna::EyeChoice::Both;
   image::OutputSettings output;
   Path output_right;
+  /// As in image::Destination.
+  bool may_replace = true;
 };
 
 void describe(rna::Builder<Conversion> &type);

@@ -18,6 +18,8 @@ struct Request {
   bool resume = false;
   /// Whether `output` leaves the shot's path for the right eye in force.
   bool keeps_output_right = false;
+  /// Otherwise a job that would replace files throws image::WouldReplace before it starts.
+  bool may_replace = true;
 };
 
 /// The request's output, or else the document's own. Throws a UsageError if there is neither.
