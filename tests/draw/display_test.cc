@@ -275,7 +275,7 @@ TEST_F(Display, ADraftDecodesNoTextureAndSolidShadingOnlyTheColours)
   material.normal_texture.texture = bumps;
   ViewportContent content{
       .snapshot = snapshot_of(shot), .view = {.overlays = {.enabled = false}}, .is_draft = true};
-  const auto middle = [&] { return color_at(show(content, screen_of({128, 32}, SideBySide)), {32, 16}); };
+  const auto middle = [&] { return color_at(show(content, screen_of({64, 32}, Left)), {32, 16}); };
   EXPECT_GT(middle().y, 100);
   EXPECT_FALSE(color->is_decoded());
 

@@ -217,6 +217,7 @@ TEST_F(Tools, ACopyOfAShotAsksBeforeItRendersOverTheOriginalsFrames)
 
   keys("Control_L+F12");
   click("accept");
+  widget("Replace");
   click("Cancel");
   settle();
   EXPECT_EQ(read_file(finished), "a night's work");
@@ -225,7 +226,7 @@ TEST_F(Tools, ACopyOfAShotAsksBeforeItRendersOverTheOriginalsFrames)
   keys("Control_L+F12");
   click("accept");
   click("Replace");
-  ASSERT_TRUE(eventually([&] { return message().startsWith("Wrote 4 files"); })) << message().toStdString();
+  ASSERT_TRUE(eventually([&] { return message().endsWith("and 3 more"); })) << message().toStdString();
   EXPECT_TRUE(read_file(finished).starts_with("\x89PNG"));
 }
 

@@ -126,8 +126,9 @@ Surfaces::Shader Surfaces::make_shader(const Material &material) const
   Shader shader{.material = &material};
   for (size_t index = 0; index < texture_slots.size(); index++) {
     Channel &channel = shader.channels[index];
-    channel.slot = &(material.*texture_slots[index]);
+    static const TextureSlot absent;
     channel.map = mipmaps_.find(material, texture_slots[index]);
+    channel.slot = channel.map ? &(material.*texture_slots[index]) : &absent;
     channel.detail = 0.5f * std::log2(std::abs(channel.slot->u_axis.cross(channel.slot->v_axis)));
     if (channel.map && channel.map->is_uniform()) {
       channel.constant = channel.map->read(*channel.slot, float2(0.0f), 0.0f, true);
