@@ -69,8 +69,10 @@ TEST_F(UsersFiles, PathsMayStartAtHomeOrHaveBackslashes)
   for (const char *name : {"home/a.exr", "home/b.exr"}) {
     EXPECT_TRUE(same_pixels(picture(name), picture("clean.exr")));
   }
-  write_shot("typed.hshot", R"("sources": {"set": {"path": "home\\set\\room.obj"}})");
-  horopter("render typed.hshot --size 8x8 -o typed.png");
+  write_shot("typed.hshot", R"("sources": {"set": {"path": "home\\set\\room.obj"}},
+      "render": {"output": "out\\typed.exr"})");
+  horopter("render typed.hshot --size 8x8");
+  EXPECT_TRUE(picture("out/typed.exr").is_stereo());
 }
 
 TEST_F(UsersFiles, TwoFramesOfOneEyeAreNotSilentlyAPair)
@@ -80,19 +82,31 @@ TEST_F(UsersFiles, TwoFramesOfOneEyeAreNotSilentlyAPair)
   EXPECT_FALSE(horopter("convert left/a.1.png right/a.1.png -o b.mpo").err.contains("warning"));
 }
 
-TEST_F(UsersFiles, ATextureThatIsCutOffIsNamedOnceAndLeftOut)
+TEST_F(UsersFiles, ATextureThatIsCutOffIsNamedOnceAndCountsAsMissing)
 {
-  horopter("convert clean.exr --to left --size 256x256 -o paint.jpg");
-  fs::resize_file(folder / "paint.jpg", fs::file_size(folder / "paint.jpg") * 3 / 4);
-  write_file(folder / "clean.mtl", "newmtl Paint\nKd 1 1 1\n");
-  horopter("render clean.hshot -o white.exr");
-  write_file(folder / "clean.mtl", "newmtl Paint\nKd 1 1 1\nmap_Kd paint.jpg\nnorm paint.jpg\n");
-  for (const char *verb : {"preview", "render"}) {
-    const std::string said = horopter(verb + std::string(" clean.hshot --frames 1-2 -o cut.#.exr")).err;
+  horopter("convert clean.exr --to left --size 256x256 -o whole.jpg");
+  const std::string whole = read_file(folder / "whole.jpg");
+  write_file(folder / "clean.mtl", "newmtl Paint\nKd 0.1 0.8 0.1\nmap_Kd paint.jpg\nmap_Ke paint.jpg\n");
+  const std::array corners{0.0f, 0.0f, 0.0f, 1.0f, 0.0f, 0.0f, 0.0f, 1.0f, 0.0f};
+  write_file(folder / "clean.bin", {reinterpret_cast<const char *>(corners.data()), sizeof(corners)});
+  write_file(folder / "clean.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
+      "buffers": [{"uri": "clean.bin", "byteLength": 36}], "bufferViews": [{"buffer": 0, "byteLength": 36}],
+      "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3},
+                    {"bufferView": 0, "componentType": 5126, "type": "VEC2", "count": 3, "byteOffset": 12}],
+      "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}],
+      "images": [{"uri": "paint.jpg"}], "textures": [{"source": 0}],
+      "materials": [{"normalTexture": {"index": 0}, "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]})");
+  for (const std::string job : {"render clean.obj", "render clean.gltf", "preview clean.gltf"}) {
+    const std::string line =
+        job + " --size 24x24 --set render.samples=2 --set render.denoise=false --frames 1-2";
+    fs::remove(folder / "paint.jpg");
+    horopter(line + " -o missing.#.exr");
+    write_file(folder / "paint.jpg", whole.substr(0, whole.size() * 3 / 4));
+    const std::string said = horopter(line + " -o cut.#.exr").err;
     EXPECT_TRUE(said.contains("paint.jpg")) << said;
     EXPECT_EQ(said.find("a texture is left out"), said.rfind("a texture is left out")) << said;
+    EXPECT_TRUE(same_pixels(picture("cut.1.exr"), picture("missing.1.exr"))) << job;
   }
-  EXPECT_TRUE(same_pixels(picture("cut.1.exr"), picture("white.exr")));
 }
 
 TEST_F(UsersFiles, MayHaveAnyNameInAnyLocale)

@@ -230,6 +230,23 @@ TEST_F(Tools, ACopyOfAShotAsksBeforeItRendersOverTheOriginalsFrames)
   EXPECT_TRUE(read_file(finished).starts_with("\x89PNG"));
 }
 
+TEST_F(Tools, SavingAsksOnlyIfAnotherProgramHasChangedTheShot)
+{
+  const Path file = write_small_shot();
+  restart({file});
+  for (const int samples : {3, 4}) {
+    set("render.samples", samples);
+    keys("Control_L+s");
+    ASSERT_TRUE(eventually([&] { return !context_->shot_draft.is_modified(); }));
+  }
+  write_file(file, "solved elsewhere");
+  keys("Control_L+s");
+  widget("Replace");
+  EXPECT_EQ(read_file(file), "solved elsewhere");
+  click("Replace");
+  EXPECT_TRUE(eventually([&] { return read_file(file).contains("horopter-shot"); }));
+}
+
 TEST_F(Tools, ANameWithADotGetsItsEnding)
 {
   keys("Control_L+s");
@@ -342,7 +359,9 @@ TEST_F(Tools, MakesAMirrorMeshAndShowsTheGridThroughIt)
   run_command("alignment grid");
   click("warp_mesh");
   type(folder_ / "mirror.data");
+  write_file(folder_ / "grid.png", "an older grid");
   enter("output", folder_ / "grid.png");
+  click("Replace");
   ASSERT_TRUE(eventually([&] { return window_->image_editor().picture().has_value(); }))
       << message().toStdString();
   const int2 size = image::format_of(*window_->image_editor().picture()).size;

@@ -114,6 +114,17 @@ TEST_F(Scenes, WhatIsLeftOutIsNamedOnce)
   EXPECT_EQ(corners(shot).size(), 3U);
 }
 
+TEST_F(Scenes, WhatLosesItsEmissionTextureDoesNotGlowAndWaitsForIt)
+{
+  const dna::Shot shot = imported(write_gltf(file, triangle + R"("nodes": [{"mesh": 0}],
+      "images": [{"uri": ".\\glow.png"}], "textures": [{"source": 0}],
+      "materials": [{"name": "Lamp", "emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 0}}])"));
+  EXPECT_EQ(shot.materials.at("Lamp").emission, float3(0.0f));
+  EXPECT_FALSE(has_stale_sources(shot));
+  write_file(folder / "glow.png", "back again");
+  EXPECT_TRUE(has_stale_sources(shot));
+}
+
 TEST_F(Scenes, DamagedGltfIsRefusedByName)
 {
   for (const auto &[json, cause] : std::map<std::string, std::string>{

@@ -62,8 +62,9 @@ std::optional<Path> find_file(const Path &folder, std::string reference)
   return find_ignoring_case(folder, std::array{Path("textures"), path.filename()});
 }
 
-Path expected_file(const Path &folder, const std::string &reference)
+Path expected_file(const Path &folder, std::string reference)
 {
+  std::ranges::replace(reference, '\\', '/');
   return find_file(folder, reference).value_or(folder / reference);
 }
 
@@ -82,6 +83,11 @@ std::shared_ptr<const tracer::Texture> embedded_texture(const Path &scene, const
                                                         std::string_view bytes)
 {
   return or_warning(scene, [&] { return texture_of(scene, image::open_texture(std::string(bytes), name)); });
+}
+
+std::shared_ptr<const tracer::Texture> if_sound(std::shared_ptr<const tracer::Texture> texture)
+{
+  return texture && !texture->bitmap().pixels.empty() ? std::move(texture) : nullptr;
 }
 
 } // namespace horopter::io

@@ -1,5 +1,6 @@
 #include "rna/storage.hh"
 
+#include "base/files.hh"
 #include "rna/access.hh"
 
 #include "checks.hh"
@@ -16,14 +17,13 @@ Json stored(const Property &property, const Value &value, const Path &folder)
   return Path(to_text(value)).lexically_proximate(folder).generic_string();
 }
 
-/// Backslashes part folders, as on Windows, where only that finds a file.
+/// Backslashes part folders, as on Windows, unless there is a file with them in its name.
 Path located(std::string stored, const Path &folder)
 {
   const Path literal = folder / stored;
   std::ranges::replace(stored, '\\', '/');
   std::error_code unreadable;
-  const Path other = folder / stored;
-  return other != literal && !exists(literal, unreadable) && exists(other, unreadable) ? other : literal;
+  return exists(literal, unreadable) ? literal : folder / with_home_folder(stored);
 }
 
 Json member_json(ConstRef value, const Property &property, const void *owner, const Path &folder)

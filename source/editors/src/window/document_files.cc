@@ -11,6 +11,13 @@ namespace {
 
 constexpr int most_recent_files = 12;
 
+/// The earliest there is, for a file that is gone.
+std::filesystem::file_time_type date_of(const Path &file)
+{
+  std::error_code gone;
+  return std::filesystem::last_write_time(file, gone);
+}
+
 } // namespace
 
 DocumentFiles::DocumentFiles(QWidget &window, Context &context, AnyDraft &draft, Kind kind)
@@ -20,6 +27,11 @@ DocumentFiles::DocumentFiles(QWidget &window, Context &context, AnyDraft &draft,
       kind_(std::move(kind)),
       recovery_(context, draft, kind_.changes, kind_.extension, [this] { return writer(); })
 {
+  context.observe(this, kind_.changes, [this] {
+    if (std::exchange(dated_load_, draft_.loads()) != draft_.loads()) {
+      file_date_ = date_of(draft_.file());
+    }
+  });
 }
 
 void DocumentFiles::note_recent(const Path &file)
@@ -68,7 +80,14 @@ void DocumentFiles::save(bool asks_for_name, const std::function<void()> &saved)
 {
   const auto write = [this, saved](const std::vector<Path> &files) { save_to(files.front(), saved); };
   if (!asks_for_name && !draft_.file().empty()) {
-    save_to(draft_.file(), saved);
+    const auto replace = [this, saved] { save_to(draft_.file(), saved); };
+    if (std::error_code gone; !exists(draft_.file(), gone) || date_of(draft_.file()) == file_date_) {
+      replace();
+      return;
+    }
+    ask(&window_, to_qt(draft_.file().filename()) + " was changed by another program.",
+        "Saving over it loses those changes.",
+        {{"Save As…", [this, saved] { save(true, saved); }}, {"Replace", replace}, {"Cancel"}});
     return;
   }
   const Path suggested =
@@ -88,6 +107,7 @@ void DocumentFiles::save_to(const Path &file, const std::function<void()> &saved
     inform("Saved {}", file);
     if (loads == draft_.loads()) {
       draft_.mark_saved(file, revision);
+      file_date_ = date_of(file);
       // Work that was done meanwhile is still unsaved.
       if (saved) {
         after_saving(saved);

@@ -51,6 +51,9 @@ private:
   AnyDraft &draft_;
   Kind kind_;
   Recovery recovery_;
+  /// Of the draft's file, when that was last read or written here.
+  std::filesystem::file_time_type file_date_;
+  uint64_t dated_load_ = 0;
 };
 
 } // namespace horopter::editors

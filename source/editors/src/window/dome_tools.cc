@@ -77,17 +77,20 @@ void make_alignment_grid(QWidget &window, Context &context, const PictureShelf &
   GridJob suggested;
   recall_settings(rna::ref(suggested));
   open_settings_dialog(
-      &window, rna::Box(rna::ref(suggested)), "Show", [&context, shelf](const rna::Box &typed) {
+      &window, rna::Box(rna::ref(suggested)), "Show", [&window, &context, shelf](const rna::Box &typed) {
         const rna::Box settings = with_paths_from(context.shot_draft.folder(), typed);
         const auto &job = settings.as<GridJob>();
         if (job.output.empty()) {
           throw Error("Choose where the picture goes");
         }
         remember_settings(settings.ref());
-        context.jobs.start_writing("Drawing the grid", [job, shelf](const Progress &) -> Worker::Finish {
+        const auto draw = [job, shelf](const Progress &) -> Worker::Finish {
           return
               [shelf, files = operators::save_alignment_grid(job.output, job.size, job.dome_angle,
                                                              job.warp_mesh)] { shelf.show_files({files}); };
+        };
+        after_confirming_replacement(&window, {job.output}, [&context, draw] {
+          context.jobs.start_writing("Drawing the grid", draw);
         });
       });
 }

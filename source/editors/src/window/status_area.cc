@@ -59,19 +59,21 @@ StatusArea::StatusArea(QMainWindow &window, Context &context)
     run_on_ui_thread(this, [this, severity, message = qt(text)] {
       log_ << QTime::currentTime().toString() + "  " + message;
       log_ = log_.mid(std::max<qsizetype>(log_.size() - longest_log, 0));
-      show_message(severity, message);
+      const bool covers_another =
+          severity == Severity::Warning && severity_ == severity && age_.elapsed() < 3000;
+      show_message(severity, covers_another ? message + " (Help > Messages has more)" : message);
     });
   });
-  // An error was about what went before.
-  const auto drop_error = [this] {
-    if (severity_ == Severity::Error && age_.elapsed() > 1000) {
+  // It was about what went before. A shot's own warnings come before it does, and stay.
+  const auto drop = [this](Severity least) {
+    if (severity_ >= least && age_.elapsed() > 1000) {
       show_hint();
     }
   };
-  context.observe(this, changed::file, drop_error);
-  context.observe(this, changed::jobs, [this, drop_error] {
+  context.observe(this, changed::file, [drop] { drop(Severity::Error); });
+  context.observe(this, changed::jobs, [this, drop] {
     if (context_.jobs.newest() && job_->isHidden()) {
-      drop_error();
+      drop(Severity::Warning);
     }
     show_job();
   });

@@ -24,40 +24,33 @@ std::map<aiTextureType, Use> uses_in(const aiScene &scene)
   return uses;
 }
 
-const tracer::Bitmap &bitmap_or_white(const std::shared_ptr<const tracer::Texture> &texture)
+/// As large as the larger of the two. One that is null counts as white.
+template<typename Mix>
+std::shared_ptr<const tracer::Texture> combined(const tracer::Texture *a, const tracer::Texture *b, Mix mix)
 {
   static const tracer::Bitmap white{int2(1), {{255, 255, 255, 255}}};
-  return texture && !texture->bitmap().pixels.empty() ? texture->bitmap() : white;
-}
-
-/// As large as the larger of the two.
-template<typename Mix> tracer::Bitmap combined(const tracer::Bitmap &a, const tracer::Bitmap &b, Mix mix)
-{
-  tracer::Bitmap both{{std::max(a.size.x, b.size.x), std::max(a.size.y, b.size.y)}};
+  const tracer::Bitmap &first = a != nullptr ? a->bitmap() : white;
+  const tracer::Bitmap &second = b != nullptr ? b->bitmap() : white;
+  tracer::Bitmap both{{std::max(first.size.x, second.size.x), std::max(first.size.y, second.size.y)}};
   const auto at = [&](const tracer::Bitmap &part, int64_t x, int64_t y) {
     return part.pixels[y * part.size.y / both.size.y * part.size.x + x * part.size.x / both.size.x];
   };
   both.pixels.reserve(size_t(both.size.x) * both.size.y);
   for (int y = 0; y < both.size.y; y++) {
     for (int x = 0; x < both.size.x; x++) {
-      both.pixels.push_back(mix(at(a, x, y), at(b, x, y)));
+      both.pixels.push_back(mix(at(first, x, y), at(second, x, y)));
     }
   }
-  return both;
+  return std::make_shared<const tracer::Texture>(std::move(both));
 }
 
 /// The mask is its alpha if it has any, and otherwise its grey.
-tracer::Bitmap cut_out(const tracer::Bitmap &color, const tracer::Bitmap &mask)
+std::shared_ptr<const tracer::Texture> cut_out(const tracer::Texture *color, const tracer::Texture &mask)
 {
-  const size_t channel = std::ranges::any_of(mask.pixels, [](Texel texel) { return texel[3] < 255; }) ? 3 : 1;
-  return combined(color, mask,
+  const size_t channel =
+      std::ranges::any_of(mask.bitmap().pixels, [](Texel texel) { return texel[3] < 255; }) ? 3 : 1;
+  return combined(color, &mask,
                   [channel](Texel rgb, Texel cut) { return Texel{rgb[0], rgb[1], rgb[2], cut[channel]}; });
-}
-
-tracer::Bitmap finish_of(const tracer::Bitmap &roughness, const tracer::Bitmap &metal)
-{
-  return combined(roughness, metal,
-                  [](Texel rough, Texel shine) { return Texel{255, rough[1], shine[2], 255}; });
 }
 
 std::string texture_name(const aiMaterial &material, aiTextureType type)
@@ -86,7 +79,8 @@ std::vector<std::function<void()>> Materials::texture_jobs()
     for (const aiTextureType type : std::views::keys(uses)) {
       if (const std::string name = texture_name(*material, type);
           !name.empty() && !textures_.contains(name)) {
-        jobs.emplace_back([this, name, texture = &textures_[name]] { *texture = read_texture(name); });
+        jobs.emplace_back(
+            [this, name, texture = &textures_[name]] { *texture = if_sound(read_texture(name)); });
         file_.source.files.push_back(expected_file(file_.source.path.parent_path(), name));
       }
     }
@@ -155,19 +149,17 @@ void Materials::give_textures(dna::Material &material, const aiMaterial &source)
     }
   }
 
-  const auto join = [&](auto &joined, Use first, Use second, auto *combine) {
-    Texture &made = joined[{found[first], found[second]}];
-    return made =
-               made ? made
-                    : std::make_shared<const tracer::Texture>([combine, a = found[first], b = found[second]] {
-                        return combine(bitmap_or_white(a), bitmap_or_white(b));
-                      });
-  };
-  if (found[Use::Opacity] && found[Use::Opacity] != found[Use::Color]) {
-    material.base_color_texture.texture = join(cut_outs_, Use::Color, Use::Opacity, cut_out);
+  if (const Texture &mask = found[Use::Opacity]; mask && mask != found[Use::Color]) {
+    Texture &made = cut_outs_[{found[Use::Color], mask}];
+    made = made ? made : cut_out(found[Use::Color].get(), *mask);
+    material.base_color_texture.texture = made;
   }
   if (found[Use::Roughness] || found[Use::Metal]) {
-    material.metallic_roughness_texture.texture = join(finishes_, Use::Roughness, Use::Metal, finish_of);
+    Texture &made = finishes_[{found[Use::Roughness], found[Use::Metal]}];
+    made = made ? made
+                : combined(found[Use::Roughness].get(), found[Use::Metal].get(),
+                           [](Texel rough, Texel metal) { return Texel{255, rough[1], metal[2], 255}; });
+    material.metallic_roughness_texture.texture = made;
   }
 }
 

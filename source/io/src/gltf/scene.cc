@@ -4,6 +4,7 @@
 
 #include "importers.hh"
 #include "parts.hh"
+#include "textures.hh"
 #include "y_up.hh"
 
 namespace horopter::io::gltf {
@@ -220,6 +221,10 @@ private:
     for (auto &[material, images] : materials) {
       for (const auto &[slot, image] : images) {
         (material.*slot).texture = textures[image];
+        // Its factor is usually white, and alone would light up the whole object.
+        if (slot == &tracer::Material::emission_texture && !if_sound(textures[image])) {
+          material.emission = float3(0.0f);
+        }
       }
       const std::string name = json_["materials"].at(int(names.size()))["name"].text_or("");
       names.push_back(file_.materials.add(name.empty() ? "Material" : name, material));
