@@ -39,6 +39,8 @@ struct InputCounter : QObject {
   }
 };
 
+constexpr int slowdown = __has_feature(thread_sanitizer) ? 10 : 1;
+
 bool run_until(const std::function<bool()> &condition, int milliseconds)
 {
   QElapsedTimer time;
@@ -119,7 +121,7 @@ void App::crash_after(const Path &file, QPoint place, char key)
 
 bool App::eventually(const std::function<bool()> &condition)
 {
-  return run_until(condition, 20'000);
+  return run_until(condition, slowdown * 20'000);
 }
 
 void App::run_for(int milliseconds)
@@ -154,7 +156,7 @@ QWidget &App::widget(const QString &name)
         }
         return found != nullptr;
       },
-      10'000);
+      slowdown * 10'000);
   if (!found) {
     throw Error("no widget called {} is showing", name.toStdString());
   }
