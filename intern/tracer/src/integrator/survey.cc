@@ -10,22 +10,16 @@ namespace {
 template<typename Visit> void look_at_centers(const Bvh &bvh, const EyeRays &rays, Visit visit)
 {
   const int2 size = rays.view().projection().size();
-  // Rays of a block stay together for longer than those of a row.
-  constexpr int rows = 2, columns = packet_size / rows;
-  parallel_for((size.y + rows - 1) / rows, [&](int band) {
+  parallel_for(size.y, [&](int y) {
     std::array<Sight, packet_size> sights;
-    std::array<size_t, packet_size> pixels{};
-    for (int first = 0; first < size.x; first += columns) {
-      int count = 0;
-      for (int y = band * rows; y < std::min((band + 1) * rows, size.y); y++) {
-        for (int x = first; x < std::min(first + columns, size.x); x++) {
-          pixels[count] = size_t(y) * size.x + x;
-          sights[count++].spot = {x + 0.5f, y + 0.5f};
-        }
+    for (int first = 0; first < size.x; first += packet_size) {
+      const int count = std::min(packet_size, size.x - first);
+      for (int lane = 0; lane < count; lane++) {
+        sights[lane].spot = {first + lane + 0.5f, y + 0.5f};
       }
       rays.look(bvh, std::span(sights).first(count));
       for (int lane = 0; lane < count; lane++) {
-        visit(pixels[lane], sights[lane]);
+        visit(size_t(y) * size.x + first + lane, sights[lane]);
       }
     }
   });

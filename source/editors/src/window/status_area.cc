@@ -18,6 +18,7 @@ namespace horopter::editors {
 namespace {
 
 constexpr int longest_log = 1000;
+constexpr int fresh_milliseconds = 3000;
 /// The most that the sign and the cross, and a job's controls, take of the line.
 constexpr int buttons_width = 100;
 constexpr int job_width = 450;
@@ -60,7 +61,7 @@ StatusArea::StatusArea(QMainWindow &window, Context &context)
       log_ << QTime::currentTime().toString() + "  " + message;
       log_ = log_.mid(std::max<qsizetype>(log_.size() - longest_log, 0));
       const bool covers_another =
-          severity == Severity::Warning && severity_ == severity && age_.elapsed() < 3000;
+          severity == Severity::Warning && severity_ == severity && age_.elapsed() < fresh_milliseconds;
       show_message(severity, covers_another ? message + " (Help > Messages has more)" : message);
     });
   });
@@ -121,7 +122,7 @@ void StatusArea::show_job()
 void StatusArea::show_message(Severity severity, const QString &message)
 {
   // A lesser message must not wipe out one that has only just appeared.
-  if (severity < severity_ && age_.elapsed() < 3000) {
+  if (severity < severity_ && age_.elapsed() < fresh_milliseconds) {
     return;
   }
   severity_ = severity;
